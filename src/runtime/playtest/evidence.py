@@ -1,6 +1,7 @@
 """Pictures of a play: screenshots, a contact sheet and a clip."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ _WIDE, _TALL = (3, (400, 300)), (5, (260, 570))
 _CAPTION_HEIGHT = 20
 _CLIP_SIZE = (480, 360)
 _FAINTEST_EDGE = 6
+_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -88,19 +90,24 @@ def _spread(shots: list[Shot]) -> list[Shot]:
 
 def _cropped(shots: list[Shot], size: tuple[int, int]) -> list[Image.Image]:
     """All cut alike, to where any of them shows something."""
-    pictures = [shot.open() for shot in shots]
-    width, height = pictures[0].size
-    boxes = []
-    for picture in pictures:
-        page = Image.new("RGB", picture.size, picture.getpixel((width - 1, height - 1)))
-        boxes.append(ImageChops.difference(picture, page).getbbox() or (0, 0, width, height))
-    left, top, right, bottom = zip(*boxes, strict=True)
-    box = (min(left), min(top), max(right), max(bottom))
-    if box[2] - box[0] >= 160 and box[3] - box[1] >= 120:
-        pictures = [picture.crop(box) for picture in pictures]
-    for picture in pictures:
+
+    def cut(picture: Image.Image) -> Image.Image:
+        if box[2] - box[0] >= 160 and box[3] - box[1] >= 120:
+            picture = picture.crop(box)
         picture.thumbnail(size, Image.Resampling.HAMMING)
-    return pictures
+        return picture
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        pictures = list(pool.map(Shot.open, shots))
+        left, top, right, bottom = zip(*pool.map(_shown_part, pictures), strict=True)
+        box = (min(left), min(top), max(right), max(bottom))
+        return list(pool.map(cut, pictures))
+
+
+def _shown_part(picture: Image.Image) -> tuple[int, int, int, int]:
+    width, height = picture.size
+    page = Image.new("RGB", picture.size, picture.getpixel((width - 1, height - 1)))
+    return ImageChops.difference(picture, page).getbbox() or (0, 0, width, height)
 
 
 def _clip(shots: list[Shot]) -> bytes:

@@ -13,12 +13,13 @@ from .codes import finding
 from .diagnosis import with_listeners
 from .evidence import Shot, write_evidence
 from .page import Page, Screen, Site, Spare, open_page
+from .phone import PhonePlay, try_phone
 from .timeline import Timeline
 from .trial import Trial
 from .watchdog import CutOff
 from .wording import asks_for_keys
 
-_OVERFLOW_PIXELS = 8
+_ON_PHONE = " This was on a phone."
 _CUT_OFF = ("hang", "out-of-memory")
 _CANNOT_PLAY = ("blank", "never-starts", "ignores-input")
 
@@ -32,26 +33,22 @@ class Judgment:
         self._blocked_scripts: dict[Finding, bool] = {}
         self._trial: Trial | None = None
         self._trace: tuple[str, ...] = ()
-        self._phone: Shot | None = None
+        self._was_cut_off = False
+        self._phone: asyncio.Task[PhonePlay] | None = None
+        self._phone_shot: Shot | None = None
         self._steered_by_touch = False
         self._scenarios_held = 0
 
     async def make(self, saved: Sequence[Path]) -> Report:
         async with open_page(self._site) as page, AsyncExitStack() as stack:
             spare = Spare(self._site, stack)
+            stack.push_async_callback(self._drop_phone)
             try:
                 await self._play(page, spare)
-                for path in saved:
+                for path in [] if self._was_cut_off else saved:
                     await self._check_scenario(page, path)
             except CutOff:
-                self._collect(page)
-                cut = page
-                if spare.page and (
-                    found := [f for f in spare.page.faults.errors if f.code in _CUT_OFF]
-                ):
-                    self._findings += found
-                    cut = spare.page
-                self._trace = tuple(map(str, cut.steps))
+                self._collect_cut_off(page, spare)
         return await asyncio.to_thread(self._report)
 
     async def _play(self, page: Page, spare: Spare) -> None:
@@ -62,17 +59,22 @@ class Judgment:
             on_desktop = self._findings, self._trace
             self._findings = []
             if (by_touch := await self._full_trial(page, spare, "phone")).steered:
-                self._phone = await by_touch.camera.shoot()
+                self._phone_shot = await by_touch.camera.shoot()
                 self._findings.append(finding("touch-only", "The mouse and keys do nothing."))
                 return
             self._trial, (self._findings, self._trace) = trial, on_desktop
-        elif trial.steered and not any(fault.severity == "error" for fault in self._findings):
-            await self._try_phone(page, spare)
+        elif self._phone and not any(fault.severity == "error" for fault in self._findings):
+            self._collect_phone(await self._phone)
+        await self._drop_phone()
 
     async def _full_trial(self, page: Page, spare: Spare, screen: Screen) -> Trial:
         timeline = Timeline(await page.load(self._seed, screen), page.seconds)
         trial = self._trial = Trial(page, spare, timeline, self._seed, filming=bool(self._out))
-        await trial.run()
+        if await trial.begin():
+            if screen == "desktop":
+                filming = bool(self._out)
+                self._phone = asyncio.create_task(try_phone(self._site, self._seed, filming))
+            await trial.carry_on()
         self._trace = tuple(map(str, page.steps))
         self._collect(page)
         if trial.fault and not _explained(trial):
@@ -80,19 +82,26 @@ class Judgment:
             self._findings.append(await with_listeners(page, trial.fault) if seen else trial.fault)
         return trial
 
-    async def _try_phone(self, page: Page, spare: Spare) -> None:
-        timeline = Timeline(await page.load(self._seed, "phone"), page.seconds)
-        trial = Trial(page, spare, timeline, self._seed, filming=False)
-        if (extra := await page.evaluate("__playloom.overflow()")) > _OVERFLOW_PIXELS:
-            message = f"On a phone 390 pixels wide, the page is {extra} pixels too wide."
-            self._findings.append(finding("phone-overflow", message))
-        steers = await trial.steers_at_all()
-        self._steered_by_touch = bool(steers)
-        if steers is False:
-            self._findings.append(finding("no-touch", "On a phone, no tap or swipe steered it."))
-        if self._out:
-            self._phone = await trial.camera.shoot()
-        self._collect(page, " This was on a phone.")
+    async def _drop_phone(self) -> None:
+        if self._phone:
+            self._phone.cancel()
+            await asyncio.gather(self._phone, return_exceptions=True)
+
+    def _collect_phone(self, play: PhonePlay) -> None:
+        self._findings += play.findings
+        self._steered_by_touch, self._phone_shot = bool(play.steers), play.shot
+        if play.cut_off:
+            self._collect_cut_off(play.page, play.spare, _ON_PHONE)
+        else:
+            self._collect(play.page, _ON_PHONE)
+
+    def _collect_cut_off(self, page: Page, spare: Spare, where: str = "") -> None:
+        self._was_cut_off = True
+        self._collect(page, where)
+        if spare.page and (found := [f for f in spare.page.faults.errors if f.code in _CUT_OFF]):
+            self._findings += found
+            page = spare.page
+        self._trace = tuple(map(str, page.steps))
 
     async def _check_scenario(self, page: Page, path: Path) -> None:
         pinned = scenarios.is_pinned(path)
@@ -157,7 +166,7 @@ class Judgment:
         screen = trial.screen if trial else "desktop"
         trace = scenarios.Scenario(seed=self._seed, screen=screen, steps=self._trace).dump()
         shots, best = (trial.camera.shots, trial.camera.best) if trial else ([], None)
-        return write_evidence(self._out, shots, best, self._phone, trace)
+        return write_evidence(self._out, shots, best, self._phone_shot, trace)
 
 
 def weigh(

@@ -62,6 +62,8 @@ class Page:
         self._watchdog = Watchdog(site.browser, session, site.hang_seconds)
         self._hands = Hands()
         self._deaf: tuple[str, ...] = ()
+        self._unseen: tuple[int, ...] = ()
+        """The canvases that are not being drawn on."""
         self._script: Json = {}
         self._arrived = asyncio.Event()
         self._end = 0
@@ -102,7 +104,7 @@ class Page:
         self._script = await self.call("Page.addScriptToEvaluateOnNewDocument", source=source)
         self.screen, self.steps, self.frames, self._hands, self._deaf = screen, [], 0, Hands(), ()
         self.faults = Faults(self.site.origin, self.site.files, self.moment)
-        self._end = 0
+        self._end, self._unseen = 0, ()
         self._arrived.clear()
         went = await self.call("Page.navigate", url=self.site.origin + quote(self.site.entry))
         if went.get("errorText"):
@@ -118,13 +120,13 @@ class Page:
 
     async def do(self, step: Step, deaf: bool = False) -> Sight:
         """Play a step and look. When `deaf`, it is played but the game does not hear it."""
-        sights = await self._perform(step, deaf, looking=True)
+        sights = await self._perform(step, deaf, looking=True, unseen=())
         dialogs = tuple(said for sight in sights for said in sight.dialogs)
         return replace(sights[-1], held=sights[0].picture if sights[1:] else None, dialogs=dialogs)
 
-    async def skim(self, step: Step) -> None:
-        """Play a step without looking."""
-        await self._perform(step, False, looking=False)
+    async def skim(self, step: Step, unseen: tuple[int, ...] = ()) -> None:
+        """Play a step without looking, and without drawing on the `unseen` canvases."""
+        await self._perform(step, False, looking=False, unseen=unseen)
 
     async def look(self) -> Sight:
         return (await self._advance(0, looking=True))[0]
@@ -153,7 +155,9 @@ class Page:
         call = self.site.browser.call(method, self._session, **params)
         return await self._watchdog.watch(call, self.faults)
 
-    async def _perform(self, step: Step, deaf: bool, looking: bool) -> list[Sight]:
+    async def _perform(
+        self, step: Step, deaf: bool, looking: bool, unseen: tuple[int, ...]
+    ) -> list[Sight]:
         if self.screen == "phone":
             step = replace(step, verb={"click": "tap", "drag": "swipe"}.get(step.verb, step.verb))
         place = step.numbers
@@ -161,8 +165,9 @@ class Page:
             if not (found := await self.evaluate(f"__playloom.locate({json.dumps(step.text)})")):
                 raise NotShown(step.text)
             place = (found["x"], found["y"])
-        if step.is_input and (unheard := _unheard(step) if deaf else ()) != self._deaf:
-            self._deaf = unheard
+        unheard = (_unheard(step) if deaf else ()) if step.is_input else self._deaf
+        if (unheard, unseen) != (self._deaf, self._unseen):
+            self._deaf, self._unseen = unheard, unseen
             await self._advance(0, looking=False)
         self.steps.append(step)
         sights: list[Sight] = []
@@ -183,9 +188,9 @@ class Page:
             await self._finish_loading()
             self._arrived.clear()
             self._end = end
-            call = f"__playloom.advance({left}, {json.dumps(looking)}, {json.dumps(self._deaf)})"
+            values = json.dumps([left, looking, self._deaf, self._unseen])
             try:
-                result = await self.evaluate(call)
+                result = await self.evaluate(f"__playloom.advance(...{values})")
             except BrowserError as error:
                 if isinstance(error, Crashed) or not _is_navigation(error):
                     raise

@@ -82,6 +82,8 @@ class Sight:
     stage_picture: int
     flat: int | None
     """The stage's colour, when it has only one."""
+    wipes: dict[int, int]
+    """How often each canvas has been wiped, by its number, unless the game reads from it."""
     listens: frozenset[str]
     idle: bool
     """No timer, frame or animation is due, so only input can change anything."""
@@ -99,6 +101,7 @@ class Sight:
             stage=Box(**seen["stage"]) if seen["stage"] else None,
             stage_picture=seen["stageHash"],
             flat=seen["flat"],
+            wipes=dict(seen["wipes"]),
             listens=frozenset(seen["listens"]),
             idle=seen["idle"],
         )
@@ -115,6 +118,10 @@ class Sight:
 
     def changed_since(self, before: "Sight") -> bool:
         return self.picture != before.picture or self.held not in (None, before.picture)
+
+    def wiped_since(self, before: "Sight") -> tuple[int, ...]:
+        """The canvases on which nothing is left of what was drawn by then."""
+        return tuple(n for n, wipes in before.wipes.items() if self.wipes.get(n, 0) > wipes)
 
     def distance(self, other: "Sight") -> float:
         """The share of the window that looks clearly different."""

@@ -59,8 +59,12 @@ class Steering:
 
     async def _efforts(self, briefly: bool) -> AsyncIterator[None]:
         player = self._player
-        await player.act("wait 0.4")
-        await player.play(3 if player.controls or briefly else 6)
+
+        async def first_effort() -> None:
+            await player.act("wait 0.4")
+            await player.play(3 if player.controls or briefly else 6)
+
+        await self._twin.follow(first_effort(), until=len(self._timeline))
         yield
         await player.play(4 if briefly else 9)
         yield

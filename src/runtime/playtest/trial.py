@@ -1,8 +1,6 @@
 """One whole playtest on one screen: start, steer, play on, reach an ending, and steer again."""
 
-import asyncio
 import time
-from collections.abc import Awaitable
 from contextlib import suppress
 
 from ..records.playtest import Finding
@@ -45,7 +43,8 @@ class Trial:
         self.second_round = False
         self._began = time.monotonic()
 
-    async def run(self) -> None:
+    async def begin(self) -> bool:
+        """Whether the game can be steered, so that the trial can be carried on."""
         await self.camera.watch()
         try:
             self.steered = await self._steering.prove(2)
@@ -59,11 +58,14 @@ class Trial:
             self.fault = await diagnosis.unseen(self.page, self.timeline, shot, steers=False)
             if not self.fault and not self.doubt:
                 self.fault = diagnosis.never_steered(self.timeline, self._steering.last_steered > 0)
-            return
-        await self.player.finish_first_tries()
+        return self.steered
+
+    async def carry_on(self) -> None:
+        shot = self.camera.shots[-1]
+        await self._twin.follow(self.player.finish_first_tries(), until=1)
         with suppress(Unrepeatable):
             await self._steering.discover(replays=3)
-        await self._followed(self._play_on())
+        await self._twin.follow(self._play_on())
         await self._steer_again()
         if not self.fault:
             await self._roam()
@@ -80,18 +82,6 @@ class Trial:
         with suppress(Unrepeatable):
             return await self._steering.prove(1, briefly=True)
         return None
-
-    async def _followed(self, play: Awaitable[None]) -> None:
-        """The twin keeps up meanwhile, on another core, to be ready for the next comparison."""
-        playing = asyncio.ensure_future(play)
-        try:
-            with suppress(Unrepeatable):
-                while not playing.done() and not self.timeline.last.sight.idle:
-                    await self._twin.catch_up(len(self.timeline))
-                    await asyncio.wait([playing], timeout=0.1)
-            await playing
-        finally:
-            playing.cancel()
 
     async def _play_on(self) -> None:
         player, timeline = self.player, self.timeline

@@ -1,8 +1,13 @@
 """The world that a game is played in: its clock, chance, storage and network."""
 
 import socket
+from contextlib import AsyncExitStack
 
 import pytest
+from playloom.runtime.playtest.page import Spare
+from playloom.runtime.playtest.steps import parse_step
+from playloom.runtime.playtest.timeline import Timeline
+from playloom.runtime.playtest.twin import Twin
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 BUSY = """<style>p { animation: slide 0.7s infinite; } @keyframes slide { to { margin-left: 99px } }
@@ -79,3 +84,69 @@ async def test_a_game_in_a_frame_shares_the_clock_and_is_seen(tester, game):
     ) as page:
         await page.run("wait 30")
         assert (await page.look()).lines == ("Late",)
+
+
+PAINTER = """<canvas id="view" width="200" height="200"></canvas><script>
+const pen = view.getContext("2d");
+let x = 0;
+onkeydown = () => { x += 20; };
+SETUP;
+(function frame() {
+  requestAnimationFrame(frame);
+  WIPE;
+  pen.fillRect(x, 10, 9, 9);
+})();
+</script>"""
+WHOLE = "pen.clearRect(0, 0, 200, 200)"
+
+
+@pytest.mark.parametrize(
+    ("setup", "wipe", "spared"),
+    [
+        ("", WHOLE, True),
+        ("", "pen.fillStyle = 'tan'; pen.fillRect(0, 0, 200, 200); pen.fillStyle = 'red'", True),
+        ("", "pen.clearRect(0, 0, 200, 5)", False),
+        ("", f"{WHOLE}; pen.getImageData(0, 0, 1, 1)", False),
+        ("view.toDataURL()", WHOLE, False),
+        ("new OffscreenCanvas(9, 9).getContext('2d').drawImage(view, 0, 0)", WHOLE, False),
+        ("", f"{WHOLE}; try {{ pen.drawImage(null, 0, 0); }} catch {{ x++; }}", False),
+    ],
+)
+async def test_only_drawing_that_is_wiped_and_never_used_may_be_left_out(
+    tester, game, setup, wipe, spared
+):
+    async with tester.open(game(PAINTER.replace("SETUP", setup).replace("WIPE", wipe))) as page:
+        before = await page.look()
+        after = await page.do(parse_step("press a"))
+        unseen = after.wiped_since(before)
+        assert bool(unseen) == spared
+        await page.skim(parse_step("press a"), unseen)
+        assert ((await page.look()).picture == after.picture) == spared
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        PAINTER.replace("WIPE", WHOLE),
+        # The wipe is clipped, so a trail is left.
+        PAINTER.replace(
+            "WIPE",
+            f"pen.save(); pen.rect(0, 0, 200, 9); pen.clip(); {WHOLE}; pen.restore();"
+            "pen.beginPath()",
+        ),
+        # The last drawing is made in the middle of a step.
+        PAINTER.replace(
+            "WIPE", f"if (x > 20 && !--left) view.over = 1; if (view.over) return; {WHOLE}"
+        ),
+    ],
+    ids=["wiped", "clipped", "stopped"],
+)
+async def test_a_twin_that_leaves_out_drawing_sees_what_the_first_play_saw(tester, game, page):
+    async with tester.open(game(page.replace("SETUP", "let left = 40"))) as tab:
+        timeline = Timeline(await tab.load(), tab.seconds)
+        for step in map(parse_step, ["press a", "press a", "wait 1", "wait 1", "wait 1"]):
+            timeline.add(step, await tab.do(step), tab.seconds, chore=False)
+        async with AsyncExitStack() as stack:
+            twin = Twin(Spare(tab.site, stack), timeline, 1, "desktop")
+            assert await twin.first_response(5, lambda index: True) is None
+            assert (await twin.first_response(2, lambda index: True)).cause == 2

@@ -9,7 +9,7 @@ NAME = "playloom-world"
 
 _PARTS = (
     *("hooks", "clock", "chance", "loading", "sound", "input", "dialogs", "dragging"),
-    *("animations", "canvas", "webgl", "survey", "sight", "spots", "clues", "main"),
+    *("animations", "canvas", "webgl", "survey", "sight", "spots", "clues", "unseen", "main"),
 )
 
 

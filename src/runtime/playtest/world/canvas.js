@@ -10,13 +10,18 @@ const seeThroughGradients = new WeakSet();
 /** What was drawn in the last frame in which anything was. Older text may have been covered. */
 function drawingOn(canvas) {
   let drawing = drawings.get(canvas);
-  if (!drawing) drawings.set(canvas, (drawing = { texts: [], frame: -1, frames: 0 }));
+  if (!drawing) drawings.set(canvas, (drawing = { texts: [], frame: -1, frames: 0, wipes: 0 }));
   if (drawing.frame !== clock.frame) {
     drawing.frame = clock.frame;
     drawing.texts = [];
     if (++drawing.frames === 30) drawnCanvases.add(canvas);
   }
   return drawing;
+}
+
+function noteWipe(drawing) {
+  drawing.texts = [];
+  drawing.wipes++;
 }
 
 function noteText(canvas, text, x, y) {
@@ -79,7 +84,7 @@ wrap(CanvasGradient.prototype, "addColorStop", (add) => function (offset, colour
 wrap(Pen, "clearRect", (clear) => function (x, y, width, height) {
   clear.apply(this, arguments);
   const drawing = drawingOn(this.canvas);
-  if (drawing.texts.length && coversCanvas(this, x, y, width, height)) drawing.texts = [];
+  if (coversCanvas(this, x, y, width, height)) noteWipe(drawing);
 });
 
 // Chromium drops the drawing that it has queued when a canvas is cleared, but not when it is filled.
@@ -87,7 +92,7 @@ wrap(Pen, "fillRect", (fill) => function (x, y, width, height) {
   const drawing = drawingOn(this.canvas);
   if (coversCanvas(this, x, y, width, height) && paintsOpaquely(this)) {
     ownPen.clearRect.call(this, x, y, width, height);
-    drawing.texts = [];
+    noteWipe(drawing);
   }
   fill.apply(this, arguments);
 });
@@ -101,7 +106,7 @@ for (const name of ["fill", "putImageData"]) {
 
 for (const side of ["width", "height"]) {
   afterSetting(HTMLCanvasElement.prototype, side, (canvas) => {
-    if (drawings.has(canvas)) drawingOn(canvas).texts = [];
+    if (drawings.has(canvas)) noteWipe(drawingOn(canvas));
   });
 }
 

@@ -35,7 +35,8 @@ async function tick(seen) {
  * Plays `count` frames, and then looks if asked. Returns early, with the number `left`, when that
  * takes long: a call that does not return is then a hang, and never just a slow game.
  */
-async function advance(count, looking, deaf) {
+async function advance(count, looking, deaf, unseenCanvases) {
+  unseen.canvases = unseenCanvases;
   await finishLoading();
   const deadline = real.now() + SLICE_MS;
   dropPointerStyles();

@@ -93,6 +93,7 @@ function look() {
     stage: shown && area(shown) > 150 * 100 ? shown : null,
     stageHash: stage?.pixels?.hash ?? 0,
     flat: stage && takesInput(stage) ? stage.pixels?.flat ?? null : null,
+    wipes: wipesOf(elements.map(({ element }) => element)),
     listens: [...listenedKinds],
     idle: !timers.size && !frameRequests.size && !hasWorkers
       && !document.getAnimations().some(({ playState }) => playState === "running"),
