@@ -77,8 +77,7 @@ async def console_complains(browser: Browser, case: Case) -> bool:
 
     with case.files() as files, serve(lambda: files) as port:
         origin = f"http://127.0.0.1:{port}"
-        closed = {"proxyServer": origin, "proxyBypassList": f"<-loopback>;127.0.0.1:{port}"}
-        context = await browser.call("Target.createBrowserContext", None, **closed)
+        context = await browser.closed_context(port)
         target = await browser.call("Target.createTarget", None, url="about:blank", **context)
         attached = await browser.call("Target.attachToTarget", None, flatten=True, **target)
         page = attached["sessionId"]

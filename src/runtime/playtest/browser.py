@@ -90,6 +90,16 @@ class Browser:
         finally:
             del self._waiting[number]
 
+    async def closed_context(self, port: int) -> Json:
+        """Fresh storage, and no network: its proxy is the game's server, which refuses it all."""
+        context = await self.call(
+            "Target.createBrowserContext",
+            proxyServer=f"http://127.0.0.1:{port}",
+            proxyBypassList=f"<-loopback>;127.0.0.1:{port}",
+        )
+        await self.call("Browser.setDownloadBehavior", None, behavior="deny", **context)
+        return context
+
     async def listen(self, reader: asyncio.StreamReader) -> None:
         with suppress(asyncio.IncompleteReadError, ConnectionError):
             while True:

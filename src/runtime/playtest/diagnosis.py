@@ -122,7 +122,7 @@ def _moved_by_itself(timeline: Timeline, until: int) -> bool:
 
 def _facts(timeline: Timeline, since: int) -> str:
     sight = timeline.last.sight
-    lines = "`, `".join(one_line(line, 50) for line in sight.lines[:6])
+    lines = "`, `".join(one_line(line, 50) for line in sight.reading[:6])
     heard = ", ".join(name for kind, name in _KINDS.items() if kind in sight.listens)
     facts = [
         f"The screen says `{lines}`." if lines else "",

@@ -32,7 +32,7 @@ class Judgment:
         self._findings: list[Finding] = []
         self._blocked_scripts: dict[Finding, bool] = {}
         self._trial: Trial | None = None
-        self._trace: tuple[str, ...] = ()
+        self._trace = scenarios.Scenario(seed=seed, steps=())
         self._was_cut_off = False
         self._phone: asyncio.Task[PhonePlay] | None = None
         self._phone_shot: Shot | None = None
@@ -75,7 +75,7 @@ class Judgment:
                 filming = bool(self._out)
                 self._phone = asyncio.create_task(try_phone(self._site, self._seed, filming))
             await trial.carry_on()
-        self._trace = tuple(map(str, page.steps))
+        self._trace = _trace_of(page)
         self._collect(page)
         if trial.fault and not _explained(trial):
             seen = trial.fault.code not in ("blank", "off-screen")
@@ -101,7 +101,7 @@ class Judgment:
         if spare.page and (found := [f for f in spare.page.faults.errors if f.code in _CUT_OFF]):
             self._findings += found
             page = spare.page
-        self._trace = tuple(map(str, page.steps))
+        self._trace = _trace_of(page)
 
     async def _check_scenario(self, page: Page, path: Path) -> None:
         pinned = scenarios.is_pinned(path)
@@ -163,10 +163,8 @@ class Judgment:
         if not self._out:
             return {}
         trial = self._trial
-        screen = trial.screen if trial else "desktop"
-        trace = scenarios.Scenario(seed=self._seed, screen=screen, steps=self._trace).dump()
         shots, best = (trial.camera.shots, trial.camera.best) if trial else ([], None)
-        return write_evidence(self._out, shots, best, self._phone_shot, trace)
+        return write_evidence(self._out, shots, best, self._phone_shot, self._trace.dump())
 
 
 def weigh(
@@ -188,6 +186,10 @@ def weigh(
     causes = [f for f in unique.values() if f.code in ("network-script", "missing-script")]
     kept = [f for f in unique.values() if not (causes and f.code in _CANNOT_PLAY)]
     return tuple(sorted(kept, key=lambda fault: fault.severity != "error"))
+
+
+def _trace_of(page: Page) -> scenarios.Scenario:
+    return scenarios.Scenario(seed=page.seed, screen=page.screen, steps=tuple(map(str, page.steps)))
 
 
 def _explained(trial: Trial) -> bool:

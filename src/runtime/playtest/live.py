@@ -153,12 +153,7 @@ class LiveGame:
         async with launch(program) as browser:
             with serve(lambda: self._files) as port:
                 origin = f"http://127.0.0.1:{port}/"
-                context = await browser.call(
-                    "Target.createBrowserContext",
-                    proxyServer=origin[:-1],
-                    proxyBypassList=f"<-loopback>;127.0.0.1:{port}",
-                )
-                await browser.call("Browser.setDownloadBehavior", None, behavior="deny", **context)
+                context = await browser.closed_context(port)
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._follow_files())
                     tasks.create_task(self._watch_for_hangs(browser))

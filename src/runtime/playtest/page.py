@@ -52,6 +52,7 @@ class ScriptError(Exception):
 class Page:
     def __init__(self, site: Site, session: str) -> None:
         self.site = site
+        self.seed = 1
         self.screen: Screen = "desktop"
         self.view = Box(0, 0, *SIZES["desktop"])
         self.steps: list[Step] = []
@@ -102,9 +103,9 @@ class Page:
             await self.call("Emulation.setTouchEmulationEnabled", enabled=mobile)
         source = world.script(seed)
         self._script = await self.call("Page.addScriptToEvaluateOnNewDocument", source=source)
-        self.screen, self.steps, self.frames, self._hands, self._deaf = screen, [], 0, Hands(), ()
+        self.seed, self.screen, self.steps, self.frames = seed, screen, [], 0
+        self._hands, self._deaf, self._unseen, self._end = Hands(), (), (), 0
         self.faults = Faults(self.site.origin, self.site.files, self.moment)
-        self._end, self._unseen = 0, ()
         self._arrived.clear()
         went = await self.call("Page.navigate", url=self.site.origin + quote(self.site.entry))
         if went.get("errorText"):
@@ -260,16 +261,11 @@ class Spare:
 
 @asynccontextmanager
 async def open_page(site: Site) -> AsyncIterator[Page]:
-    """A tab with storage of its own. Its proxy is the game's server, which refuses everything."""
+    """A tab with storage of its own."""
     browser = site.browser
-    context = await browser.call(
-        "Target.createBrowserContext",
-        proxyServer=site.origin[:-1],
-        proxyBypassList=f"<-loopback>;127.0.0.1:{site.port}",
-    )
+    context = await browser.closed_context(site.port)
     session = ""
     try:
-        await browser.call("Browser.setDownloadBehavior", None, behavior="deny", **context)
         target = await browser.call("Target.createTarget", None, url="about:blank", **context)
         attached = await browser.call("Target.attachToTarget", None, flatten=True, **target)
         session = attached["sessionId"]

@@ -91,9 +91,9 @@ def read(path: Path) -> Scenario:
 
 
 def saved(folder: Path) -> list[Path]:
-    """The scenarios in a project's `playtests`, pinned ones first."""
-    found = (sorted(place.glob("*.[jJ][sS][oO][nN]")) for place in (folder / PINNED, folder))
-    return [path for paths in found for path in paths if not path.is_symlink()]
+    """The scenarios in a project's `playtests`, pinned ones first. No link is followed."""
+    found = (sorted(place.glob("[!.]*.[jJ][sS][oO][nN]")) for place in (folder / PINNED, folder))
+    return [path for paths in found for path in paths if path.is_file() and path.resolve() == path]
 
 
 def is_pinned(path: Path) -> bool:
@@ -138,7 +138,7 @@ async def _perform_step(page: Page, step: Step) -> str | None:
 
 
 def describe_text(sight: Sight) -> str:
-    lines = one_line(" | ".join([*sight.dialogs, *sight.lines]), 600)
+    lines = one_line(" | ".join([*sight.dialogs, *sight.reading]), 600)
     return f"the screen says `{lines}`" if lines else "the screen shows no text"
 
 
@@ -147,7 +147,8 @@ async def _unmet(page: Page, condition: Condition) -> str | None:
     if condition.kind != "state":
         sight = await page.look()
         wanted = " ".join(condition.subject.casefold().split())
-        shown = wanted in " ".join([*sight.dialogs, *sight.lines]).casefold()
+        texts = (" ".join([*sight.dialogs, *lines]) for lines in (sight.reading, sight.lines))
+        shown = any(wanted in text.casefold() for text in texts)
         return None if shown == (condition.kind == "text") else describe_text(sight)
     try:
         value = await page.state()

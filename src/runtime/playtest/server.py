@@ -27,10 +27,11 @@ def serve(files: Callable[[], Files], port: int = 0) -> Iterator[int]:
                 return
             name = unquote(self.path.partition("?")[0])[1:]
             name += "index.html" * (not name or name.endswith("/"))
-            if (file := files().get(name)) is None:
+            try:
+                content = files()[name].read_bytes()
+            except (KeyError, FileNotFoundError):  # A live game's files can go at any time.
                 self.send_error(404)
                 return
-            content = file.read_bytes()
             self.send_response(200)
             self.send_header(
                 "Content-Type", _TYPES.guess_type(name)[0] or "application/octet-stream"

@@ -38,6 +38,8 @@ class Text:
     y: int
     over: bool
     """Drawn on a canvas, or floating over the page."""
+    repeat: bool = False
+    """It is part of a sentence that is also read whole."""
 
 
 @dataclass(frozen=True)
@@ -108,9 +110,17 @@ class Sight:
 
     @cached_property
     def lines(self) -> tuple[str, ...]:
-        """All the text, once each, in the order of the page."""
+        """All the text in the order of the page: sentences, their parts, and then labels."""
         labels = (button.label for button in self.buttons if button.label)
         return tuple(dict.fromkeys([*(text.text for text in self.texts), *labels]))
+
+    @property
+    def reading(self) -> tuple[str, ...]:
+        """The text as a person would read it out, with nothing said twice."""
+        texts = [text.text for text in self.texts if not text.repeat]
+        said = _letters("".join(texts))
+        labels = (button.label for button in self.buttons if _letters(button.label) not in said)
+        return tuple(dict.fromkeys([*texts, *labels]))
 
     def differs(self, other: "Sight") -> bool:
         """Whether two plays of one step went differently."""
@@ -125,6 +135,9 @@ class Sight:
 
     def distance(self, other: "Sight") -> float:
         """The share of the window that looks clearly different."""
-        return sum(abs(a - b) > 6 for a, b in zip(self.cells, other.cells, strict=True)) / len(
-            self.cells
-        )
+        changed = sum(abs(a - b) > 6 for a, b in zip(self.cells, other.cells, strict=True))
+        return changed / len(self.cells)
+
+
+def _letters(text: str) -> str:
+    return "".join(text.casefold().split())

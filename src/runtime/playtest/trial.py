@@ -28,7 +28,6 @@ class Trial:
         self, page: Page, spare: Spare, timeline: Timeline, seed: int, filming: bool
     ) -> None:
         self.page = page
-        self.screen = page.screen
         self.timeline = timeline
         self.camera = Camera(page, timeline, filming)
         self.player = Player(page, timeline, seed, self.camera.watch)
@@ -37,7 +36,6 @@ class Trial:
         self.fault: Finding | None = None
         """What the play itself showed to be wrong."""
         self.steered = False
-        self.steered_to_the_end = False
         self.doubt = ""
         """Why the play could not be judged."""
         self.second_round = False
@@ -120,11 +118,11 @@ class Trial:
     async def _steer_again(self) -> None:
         since = len(self.timeline)
         try:
-            self.steered_to_the_end = await self._steering.prove(1)
+            steered = await self._steering.prove(1)
         except Unrepeatable:
             self.fault = diagnosis.stuck_at_ending(self.timeline)
             return
-        if self.steered_to_the_end:
+        if steered:
             self.second_round = any(
                 i < self._steering.last_steered for i in self.timeline.endings()
             )

@@ -99,3 +99,25 @@ async def test_a_script_skips_ahead_and_its_throw_is_a_miss(tester, game):
     report = await tester.replay(game(SCORED), scenarios.check({"steps": steps}))
     [fault] = report.findings
     assert fault.message.startswith("Step 4") and "nothing is not defined" in fault.message
+
+
+@pytest.mark.asyncio(loop_scope="module")
+async def test_text_within_other_text_is_reported_once(tester, game):
+    page = """<p>Score: <span>5 <b>points</b></span></p>
+    <p style="text-transform: uppercase">Press <kbd>Space</kbd></p>
+    <div>Bag<div>Score</div></div>
+    <button><div>Sword</div><div>12 gold</div></button>
+    <button style="text-transform: uppercase">Flee</button><input type="button" value="Rest">"""
+    steps = ("expect text 5 points press space", "expect text Sword 12 gold", "click Space")
+    report = await tester.replay(game(page), scenarios.Scenario(steps=steps))
+    assert report.findings == ()
+    said = "Score: 5 points | PRESS SPACE | Bag | Score | Sword | 12 gold | Flee | Rest"
+    assert f"the screen says `{said}`" in report.summary
+
+
+def test_hidden_files_folders_and_links_are_not_saved_scenarios(tmp_path):
+    for name in ("boss.JSON", "._boss.json", "old.json/a.json", "elsewhere/b.json"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("{}")
+    (tmp_path / "pinned").symlink_to(tmp_path / "elsewhere")
+    assert scenarios.saved(tmp_path) == [tmp_path / "boss.JSON"]

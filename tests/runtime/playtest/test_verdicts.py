@@ -1,6 +1,7 @@
 """Whole playtests of games in many styles. The benchmark plays the rest of this corpus."""
 
 import pytest
+from playloom.runtime.playtest import scenarios
 
 from benchmarks.playtest.corpus import cases
 from tests.support.games import GOOD
@@ -108,3 +109,11 @@ async def test_a_small_control_drawn_in_a_corner_counts_as_touch(tester, game):
     </script>"""
     report = await tester.play(game(page))
     assert report.findings == () and "touch steers it" in report.summary
+
+
+async def test_a_hang_on_the_phone_alone_leaves_a_trace_that_repeats_it(tester, game, tmp_path):
+    files = game(GOOD + '<script>addEventListener("touchstart", () => { for (;;); })</script>')
+    [fault] = (await tester.play(files, out=tmp_path)).errors
+    assert (fault.code, "on a phone" in fault.message) == ("hang", True)
+    trace = scenarios.read(tmp_path / "trace.json")
+    assert trace.screen == "phone" and trace.steps[-1].startswith("tap")

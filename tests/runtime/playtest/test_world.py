@@ -3,8 +3,10 @@
 import socket
 from contextlib import AsyncExitStack
 
+import httpx
 import pytest
 from playloom.runtime.playtest.page import Spare
+from playloom.runtime.playtest.server import serve
 from playloom.runtime.playtest.steps import parse_step
 from playloom.runtime.playtest.timeline import Timeline
 from playloom.runtime.playtest.twin import Twin
@@ -150,3 +152,15 @@ async def test_a_twin_that_leaves_out_drawing_sees_what_the_first_play_saw(teste
             twin = Twin(Spare(tab.site, stack), timeline, 1, "desktop")
             assert await twin.first_response(5, lambda index: True) is None
             assert (await twin.first_response(2, lambda index: True)).cause == 2
+
+
+async def test_a_button_in_a_frame_is_placed_in_the_window(tester, game):
+    outer = '<iframe src="inner.html" style="margin: 300px"></iframe>'
+    async with tester.open(game(outer, {"inner.html": "<button>Quit</button>"})) as page:
+        [button] = (await page.look()).buttons
+        assert button.x > 300 and button.box.holds(button.x, button.y)
+
+
+async def test_a_file_that_has_gone_since_it_was_listed_is_not_found(tmp_path):
+    with serve(lambda: {"gone.js": tmp_path / "gone.js"}) as port:
+        assert httpx.get(f"http://127.0.0.1:{port}/gone.js", trust_env=False).status_code == 404

@@ -113,6 +113,10 @@ function takesInput({ element, box }) {
 function addFrame(sight, { element, whole, box }) {
   const inner = element.contentWindow.__playloom.look();
   const moved = (item) => ({ ...item, x: Math.round(item.x + whole.left), y: Math.round(item.y + whole.top) });
+  const movedBox = ({ left, top, right, bottom }) => ({
+    left: left + whole.left, top: top + whole.top, right: right + whole.left, bottom: bottom + whole.top,
+  });
+  for (const button of inner.buttons) button.box = movedBox(button.box);
   for (const name of ["texts", "buttons", "fields"]) sight[name].push(...inner[name].map(moved));
   for (const name of ["listens", "dialogs", "brokenPictures"]) sight[name].push(...inner[name]);
   sight.hash = mix(sight.hash, inner.hash);

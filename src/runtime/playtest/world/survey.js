@@ -100,9 +100,17 @@ function looksOf({ element, style, whole }) {
 }
 
 /** A sentence broken up by <b> or <kbd> is read whole. */
-function sentenceOf(element) {
-  const inline = [...element.children].every((child) => getComputedStyle(child).display.startsWith("inline"));
-  return inline && element.firstElementChild ? element.innerText ?? "" : ownText(element);
+function isSentence(element) {
+  return element.firstElementChild
+    && [...element.children].every((child) => getComputedStyle(child).display.startsWith("inline"));
+}
+
+/** Whether a line was already read, as part of the sentence of an element around it. */
+function isRepeat(element, line, sentences) {
+  for (let outer = element.parentElement; outer; outer = outer.parentElement) {
+    if (sentences.get(outer)?.includes(line.toLowerCase())) return true;
+  }
+  return false;
 }
 
 function isButton({ element, style, box }) {
@@ -159,6 +167,7 @@ function survey() {
   noteHandlers(window);
   noteHandlers(document);
   seen.elements = visibleElements();
+  const sentences = new Map();
   for (const item of seen.elements) {
     const { element, box } = item;
     noteHandlers(element);
@@ -166,8 +175,11 @@ function survey() {
     if (element.localName === "canvas") seen.texts.push(...canvasTexts(item));
     else if (ownText(element)) {
       const over = item.floating && !liesUnderCanvas(item);
-      for (const line of sentenceOf(element).split("\n", 8)) {
-        seen.texts.push({ text: tidy(line), over, ...middleOf(box) });
+      const whole = isSentence(element);
+      const lines = (whole ? element.innerText ?? "" : ownText(element)).split("\n", 8).map(tidy);
+      if (whole) sentences.set(element, lines.join(" ").toLowerCase());
+      for (const text of lines) {
+        seen.texts.push({ text, over, repeat: isRepeat(element, text, sentences), ...middleOf(box) });
       }
     }
     if (element.matches(FIELDS) && !element.disabled && !element.readOnly) {
