@@ -30,7 +30,7 @@ class Checks:
         self._stack = stack
         self._tester: Playtester | None = None
         self.lock = asyncio.Lock()
-        """Held while the browser plays: two plays at once would slow each other into hangs."""
+        """Held while the browser plays: a play that fails closes it, which would end another."""
 
     async def tester(self) -> "Playtester":
         from ..playtest.tester import Playtester
@@ -57,8 +57,10 @@ class Checks:
         self, journal: Journal, revision: str, seed: int = 1, *, announce: bool = False
     ) -> PlaytestFinished:
         """A result from the log if there is a firm one, else from a new play. Not recorded."""
+        from ..playtest.scenarios import saved
+
         project, objects = self._workspace.project, self._workspace.objects
-        scenarios = _scenarios(project.folder("playtests")) + _scenarios(project.pinned)
+        scenarios = saved(project.folder("playtests"))
         inputs = [
             __version__,
             seed,
@@ -87,11 +89,6 @@ class Checks:
         return PlaytestFinished(
             revision=revision, conditions=key["conditions"], report=report, images=images
         )
-
-
-def _scenarios(folder: Path) -> list[Path]:
-    found = folder.glob("[!.]*.[jJ][sS][oO][nN]")
-    return sorted(path for path in found if path.is_file() and path.resolve() == path)
 
 
 def picture_for_model(result: PlaytestFinished) -> tuple[Image, ...]:

@@ -1,9 +1,9 @@
 """The seam: what an engine does. The defaults are those of a game that a browser plays as it is."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..records.errors import MissingError, PlayloomError, UsageError
 from ..records.playtest import Finding, Report
@@ -24,8 +24,6 @@ class Play:
     seed: int = 1
     out: Path | None = None
     scenarios: Sequence[Path] = ()
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """Further keywords of `Playtester.play`."""
 
 
 class Stopped(Exception):
@@ -86,10 +84,5 @@ class Engine:
         built = await self.build(project, files)
         tester = await play.tester()
         return await tester.play(
-            built,
-            entry=project.page,
-            seed=play.seed,
-            out=play.out,
-            scenarios=play.scenarios,
-            **play.options,
+            built, entry=project.page, seed=play.seed, out=play.out, scenarios=play.scenarios
         )

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..records.errors import UsageError
 from ..records.playtest import Report
@@ -24,13 +24,12 @@ async def play_game(
     seed: int = 1,
     out: Path | None = None,
     scenarios: Sequence[Path] = (),
-    **options: Any,
 ) -> Report:
     async def get_tester() -> "Playtester":
         return tester
 
     project, files = await asyncio.to_thread(_as_project, game)
-    return await check(project, files, Play(get_tester, seed, out, scenarios, options))
+    return await check(project, files, Play(get_tester, seed, out, scenarios))
 
 
 async def files_to_serve(game: Game) -> dict[str, Path]:

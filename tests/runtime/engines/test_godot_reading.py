@@ -2,6 +2,7 @@
 
 import pytest
 from playloom.runtime.engines.godot.log import read_log
+from playloom.runtime.engines.godot.moves import moves_for
 from playloom.runtime.engines.godot.response import respond
 from playloom.runtime.engines.godot.running import Look
 from playloom.runtime.engines.godot.settings import read_version
@@ -94,3 +95,8 @@ def test_the_starter_is_in_each_versions_own_words_and_its_name_stays_text():
     assert old.keys() == new.keys() and rb'config/name="a \"b\"\\"' in new["project.godot"]
     assert b"\tupdate()" in old["player.gd"] and b"\tqueue_redraw()" in new["player.gd"]
     assert b"@onready" in new["main.gd"] and b"format=3" in new["main.tscn"]
+
+
+def test_a_javascript_step_is_refused_and_not_taken_for_a_click():
+    with pytest.raises(ValueError, match="Godot runs no JavaScript"):
+        moves_for(["js score = 3"])

@@ -175,9 +175,11 @@ async def _replay(copy: Copy, path: Path) -> list[Finding]:
     pinned = scenarios.is_pinned(path)
     try:
         scenario = scenarios.read(path)
-    except UsageError as error:
-        return [finding("pinned-scenario" if pinned else "scenario-invalid", str(error))]
-    run = await copy.run(moves_for(scenario.steps), scenario.seed)
+        moves = moves_for(scenario.steps)
+    except (UsageError, ValueError) as error:
+        code = "pinned-scenario" if pinned else "scenario-invalid"
+        return [finding(code, str(error), subject=path.name)]
+    run = await copy.run(moves, scenario.seed)
     if not (missed := run.result.missed if run.result else "the game quit before its last step"):
         return run.findings
     code = "pinned-scenario" if pinned else "scenario-missed"

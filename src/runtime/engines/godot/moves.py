@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...playtest.keyboard import Key, key_for
 from ...playtest.steps import Step, parse_step
+from ...records.text import one_line
 
 FRAMES_A_SECOND = 60
 TAP_SECONDS = 0.1
@@ -36,6 +37,8 @@ def _moves(step: Step) -> Iterator[Move]:
     match step.verb:
         case "wait":
             yield wait(step.seconds or 0)
+        case "js":
+            raise ValueError(f"`{one_line(step.source, 60)}`: Godot runs no JavaScript")
         case "look":
             yield ["look"]
         case "press":
