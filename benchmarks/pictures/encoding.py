@@ -102,3 +102,6 @@ def compare(games: dict[str, Path], scratch: Path, rounds: int, peer_python: str
                 f"{times[label] / times['playloom']:6.1f}x{len(encoded) / 1000:6.0f} KB{size:5.1f}x"
                 f"{decibels(frame, encoded):6.1f} dB"
             )
+        tiled = Image.fromarray(np.tile(np.asarray(frame), (5, 2, 1)))
+        each = statistics.median(own(tiled)[0] for _ in range(3)) / 10 / times["playloom"]
+        print(f"  {name:<11}at ten times the pixels, each takes {each:.2f} times as long")

@@ -18,6 +18,8 @@ from .quantize import Numbers, quantize, starts_of_runs
 _BITS = (1 << np.arange(6, dtype=np.uint8))[:, None]
 _ROWS = np.arange(6)[:, None]
 _VISIBLE = np.uint32(0xFCFCFC)
+_EDGE = np.uint32(0xF8F8F8)
+"""The bits of a `_distance` that can be seen, and that make an edge whose place can be seen."""
 _BANDS_IN_CACHE = 16
 _OVER = 1 << 24
 
@@ -32,7 +34,8 @@ def encode(pixels: Pixels, colours: int = 256) -> str:
     start = _stretches(pixels)
     length = np.diff(start, append=pixels.size // 6)
     band = start // width
-    columns = pixels.ravel().take(start + band * (5 * width) + _ROWS * width)
+    # Its middle column stands for a stretch, since the first is often the soft side of an edge.
+    columns = pixels.ravel().take(start + length // 2 + band * (5 * width) + _ROWS * width)
 
     # Each band is first filled from its longest stretch, and the rest drawn only where it differs.
     first = np.flatnonzero(starts_of_runs(band))
@@ -71,19 +74,19 @@ def _distance(one: Pixels, other: Pixels) -> Pixels:
 def _stretches(pixels: Pixels) -> Numbers:
     """Where each starts, counting columns band after band.
 
-    Browsers dither gradients by one level, in a pattern eight pixels wide. Steps too small
-    to see do not end a stretch, until they add up to a slope.
+    An edge ends a stretch on the spot. Slopes and fainter steps are sought at every fourth column,
+    and a browser's dither, of one level, seldom counts as either.
     """
     width = pixels.shape[1]
     bands = pixels.reshape(-1, 6, width)
-    fresh = np.ones((len(bands), width), bool)
+    fresh = np.empty((len(bands), width), bool)
     for top in range(0, len(bands), _BANDS_IN_CACHE):
-        some, found = bands[top : top + _BANDS_IN_CACHE], fresh[top : top + _BANDS_IN_CACHE]
-        steps = np.bitwise_or.reduce(_distance(some[:, :, 1:], some[:, :, :-1]), axis=1)
-        np.not_equal(steps & _VISIBLE, 0, out=found[:, 1:])
-    sample = bands[:, ::2, ::4]
-    fresh[:, 8::4] |= (sample[:, :, 2:] != sample[:, :, :-2]).any(axis=1)
-    fresh[:, 4:5] |= (sample[:, :, 1:2] != sample[:, :, :1]).any(axis=1)
+        some = bands[top : top + _BANDS_IN_CACHE].ravel()
+        steps = _distance(some, np.concatenate([some[:1], some[:-1]])).reshape(-1, 6, width)
+        fresh[top : top + _BANDS_IN_CACHE] = np.bitwise_or.reduce(steps, axis=1) & _EDGE
+    fresh[:, 0] = True
+    sample = bands[:, ::2, ::4] & _VISIBLE
+    fresh[:, 4::4] |= (sample[:, :, 1:] != sample[:, :, :-1]).any(axis=1)
     return np.flatnonzero(fresh)
 
 

@@ -1,6 +1,7 @@
 """Reads from a picture's border what its backdrop is: one colour, or a painted checkerboard."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy import ndimage
@@ -12,6 +13,7 @@ LEAST_BORDER = 0.6
 SHADING = 14
 """How far a flat backdrop's colour may wander."""
 MOST_NOISE = 45
+_PIXELS_IN_CACHE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,22 @@ class Backdrop:
 
     def _squared(self, pixels: Pixels, colour: Floats) -> Floats:
         total = np.zeros(pixels.shape[:2], np.float32)
+        rows = _PIXELS_IN_CACHE // pixels.shape[1] + self.window
         for channel in range(3):
-            plane = pixels[..., channel] - colour[channel]
-            if self.window > 1:
-                ndimage.uniform_filter(plane, self.window, plane)
-            total += np.square(plane, out=plane)
+            padded = np.pad(pixels[..., channel], self.window // 2, "symmetric")
+            for top in range(0, len(total), rows):
+                strip = _averaged(padded[top : top + rows + self.window - 1], self.window)
+                total[top : top + rows] += np.square(strip - colour[channel])
         return total
+
+
+def _averaged(plane: Pixels, window: int) -> Floats:
+    """Each square that fits. SciPy's filter walks down columns, which is slow in a wide picture."""
+    height, width = (side - window + 1 for side in plane.shape)
+    deep = plane.astype(np.uint16)
+    tall = reduce(np.add, (deep[top : top + height] for top in range(window)))
+    sums = reduce(np.add, (tall[:, left : left + width] for left in range(window)))
+    return sums / np.float32(window**2)
 
 
 def find_backdrop(pixels: Pixels) -> Backdrop:

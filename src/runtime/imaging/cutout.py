@@ -60,12 +60,11 @@ def _behind(plain: Mask, pixels: Pixels, backdrop: Backdrop, holes: bool) -> Mas
 
 def _is_stained(distance: Floats, behind: Mask, backdrop: Backdrop) -> bool:
     """Whether the subject begins faintly. Crisp art does not, and keeps even its faint colours."""
-    inset, outside, inside = backdrop.window, [], []
-    for plane, mask in ((distance, behind), (distance.T, behind.T)):
-        begins = mask[:, :-inset] & ~mask[:, 1 : mask.shape[1] + 1 - inset]
-        outside.append(plane[:, :-inset][begins])
-        inside.append(plane[:, inset:][begins])
-    last, first = np.concatenate(outside), np.concatenate(inside)
+    inset = backdrop.window
+    across = (behind[:, :-1] & ~behind[:, 1:])[:, : max(behind.shape[1] - inset, 0)]
+    down = (behind[:-1] & ~behind[1:])[: max(len(behind) - inset, 0)]
+    last = np.concatenate([distance[:, :-inset][across], distance[:-inset][down]])
+    first = np.concatenate([distance[:, inset:][across], distance[inset:][down]])
     if not last.any():
         return False
     compressed = backdrop.noise < 0.5 and np.mean(last > 0.5) > 0.3  # flat, except near the subject

@@ -16,7 +16,7 @@ Places = NDArray[np.intp]
 
 def unmix(pixels: Pixels, behind: Mask, backdrop: Backdrop, stain: float) -> Pixels:
     """An edge pixel whose own colour proves to be within `stain` of the backdrop is dropped."""
-    canvas = np.pad(pixels, ((1, 1), (1, 1), (0, 0)))
+    canvas = np.ascontiguousarray(np.pad(pixels, ((1, 1), (1, 1), (0, 0))))
     colours, width = canvas.reshape(-1, 4), canvas.shape[1]
     around = np.array([-1, 1, -width, width, -width - 1, -width + 1, width - 1, width + 1])
     unseen = DEEPEST + 2
@@ -56,7 +56,7 @@ def unmix(pixels: Pixels, behind: Mask, backdrop: Backdrop, stain: float) -> Pix
             colours[places, :3] = colours[source, :3]
             colours[places, 3] = (colours[places, 3] * alpha).round()
     result = canvas[1:-1, 1:-1]
-    result[behind | (result[..., 3] == 0)] = 0
+    result.view(np.uint32)[..., 0] *= ~behind & (result[..., 3] > 0)
     return result
 
 
@@ -77,7 +77,7 @@ def _blend(
 ) -> tuple[Floats, Places]:
     """Each pixel's alpha, and the neighbour whose colour it is a blend of: itself, if none."""
     beside = layer[:, None] + around
-    own, inner = colours[layer, :3] - grounds, colours[beside, :3] - grounds[:, None]
+    own, inner = colours[layer, :3] - grounds, colours.take(beside, 0)[..., :3] - grounds[:, None]
     strength = np.sqrt(np.einsum("ijk,ijk->ij", inner, inner)) + 1e-3
     along = np.einsum("ijk,ik->ij", inner, own) / strength
     length = np.einsum("ik,ik->i", own, own)[:, None]
