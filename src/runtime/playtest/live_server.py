@@ -35,10 +35,11 @@ async def serve_live(
                     raise UsageError(edition.reason)
                 warn(edition.reason)
                 continue
+            tuning = secrets.token_hex(4)
             if edition.balance is None:
-                build = secrets.token_hex(4)
-            served = _with_reloading(edition, scratch, build)
-            state = {"build": build, "balance": edition.balance}
+                build = tuning
+            served = _with_reloading(edition, scratch, build, tuning)
+            state = {"build": build, "tuning": tuning, "balance": edition.balance}
             write_atomically(scratch / "state.json", json.dumps(state).encode())
             if first:
                 page = quote(edition.entry) * (edition.entry != "index.html")
@@ -56,14 +57,14 @@ def _listen(stack: ExitStack, files: Callable[[], dict[str, Path]], port: int | 
         ) from None
 
 
-def _with_reloading(edition: Edition, scratch: Path, build: str) -> dict[str, Path]:
+def _with_reloading(edition: Edition, scratch: Path, build: str, tuning: str) -> dict[str, Path]:
     """Pages are served from copies that load the reloading script; the game is left as it is."""
-    tag = f'\n<script src="/{OWN}/reload.js" data-build="{build}"></script>'.encode()
+    tag = f'\n<script src="/{OWN}/reload.js" data-build="{build}" data-tuning="{tuning}"></script>'
     files = dict(edition.files)
     for name, file in edition.files.items():
         if name.lower().endswith((".html", ".htm")):
             with suppress(FileNotFoundError):
-                write_atomically(scratch / "pages" / name, file.read_bytes() + tag)
+                write_atomically(scratch / "pages" / name, file.read_bytes() + tag.encode())
                 files[name] = scratch / "pages" / name
     files[f"{OWN}/reload.js"] = Path(__file__).with_name("live_reload.js")
     files[f"{OWN}/state.json"] = scratch / "state.json"
