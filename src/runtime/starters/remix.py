@@ -4,6 +4,7 @@ import asyncio
 import re
 from dataclasses import dataclass
 
+from ..assets.stock.things import Thing
 from ..providers.client import Client
 from ..records.errors import ProviderError, ProviderSetupError
 from ..records.text import one_line
@@ -65,7 +66,7 @@ def describe(chosen: Design) -> str:
     lines = [f"**{_plain(chosen.title)}**, from the {starter.name} starter: {starter.summary}.", ""]
     for part, label in _LABELS.items():
         actors = (actor for role, actor in chosen.cast.items() if starter.roles[role].part == part)
-        if names := dict.fromkeys(actor.thing.name.replace("-", " ") for actor in actors):
+        if names := dict.fromkeys(_named(actor.thing, wishes) for actor in actors):
             lines.append(f"- {label}: {', '.join(names)}")
     look = "pixel art" if wishes.pixel else "backdrop"
     lines.append(f"- Setting: {chosen.setting.name} {look} and palette, {mood(chosen)} music")
@@ -76,6 +77,13 @@ def describe(chosen: Design) -> str:
     ]:
         lines.append(f"- No role for: {', '.join(left[:8])}")
     return "\n".join(lines)
+
+
+def _named(thing: Thing, wishes: Wishes) -> str:
+    """With the idea's own word, where the stock has only something like it."""
+    name, word = thing.name.replace("-", " "), wishes.words.get(thing, "")
+    same = not word.isascii() or word in name or name.removesuffix("y") in word.replace("-", " ")
+    return name if same else f"{name} (for “{_plain(word)}”)"
 
 
 def _plain(text: str) -> str:

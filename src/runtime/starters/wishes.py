@@ -53,6 +53,8 @@ class Wishes:
     setting: Setting | None = None
     things: dict[str, list[Thing]] = field(default_factory=dict)
     """By part, as well as `holder` for containers."""
+    words: dict[Thing, str] = field(default_factory=dict)
+    """What the idea called each thing."""
     title: str | None = None
     pace: Pace = "normal"
     challenge: Challenge = "normal"
@@ -70,6 +72,7 @@ def read_idea(idea: str) -> Wishes:
         named_genre=weight >= _GENRE_WEIGHT,
         setting=setting_for(_without_genres(idea)),
         things=_parts(idea),
+        words={each.thing: each.word.lower() for each in reversed(_nouns(idea))},
         title=clean_title(named[named.lastindex or 0]) if named else None,
         pace="fast" if "fast" in moods else "slow" if "slow" in moods else "normal",
         challenge="easy" if "easy" in moods else "hard" if "hard" in moods else "normal",

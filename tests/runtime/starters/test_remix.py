@@ -125,6 +125,11 @@ async def test_a_model_chooses_in_one_schema_bound_request(account, endpoint):
     assert "survivor" in json.dumps(request["response_format"])
 
 
+def test_a_sprite_that_only_stands_in_is_named_beside_the_word():
+    said = remixing.describe(designed("a kitten catches cherries"))
+    assert "Player: cat (for “kitten”)" in said and said.count("(for") == 1
+
+
 async def test_what_the_idea_says_outright_outranks_the_model(account):
     said = await account("a platformer about a fox in the desert", json.dumps(ANSWER))
     assert all(words in said for words in ("platformer", "Player: fox", "desert", "shark"))
