@@ -7,11 +7,7 @@ from pathlib import Path
 
 import click
 
-graphics_option = click.option(
-    "--graphics",
-    type=click.Choice(["auto", "sixel", "kitty", "blocks"], case_sensitive=False),
-    help="How to draw pictures. Default: `graphics` under [play] in the settings.",
-)
+from .options import graphics_option
 
 
 @click.command(hidden=True)

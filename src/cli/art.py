@@ -11,7 +11,7 @@ import click
 from ..runtime.imaging.steps import Steps, parse_box, parse_colours, parse_grid, parse_size
 from ..runtime.records.errors import UsageError
 from ..runtime.records.text import count
-from .options import F, json_option
+from .options import F, choice, json_option
 from .output import say, say_json, tell
 from .stock import COMMANDS
 
@@ -56,10 +56,6 @@ def _palette(text: str) -> tuple[str, ...]:
         return palette_of(Path(text))
     parse_palette(colours)
     return colours
-
-
-def _choice(*names: str) -> click.Choice[str]:
-    return click.Choice(names, case_sensitive=False)
 
 
 def _option(*names: str, parse: Callable[[str], Any], **settings: Any) -> Callable[[F], F]:
@@ -137,7 +133,7 @@ def clean(**options: Any) -> None:
 
 @art.command()
 @_files
-@click.option("--anchor", "animate", type=_choice("feet", "centre", "none"), default="feet")
+@click.option("--anchor", "animate", type=choice("feet", "centre", "none"), default="feet")
 @click.option("--fps", type=click.FloatRange(0.1, 60), help="Default: the source's, or 10.")
 @_cutout
 @_holes

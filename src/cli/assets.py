@@ -1,14 +1,15 @@
 """`playloom assets`: a project's pictures and sounds."""
 
 import sys
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 import click
 
 from ..runtime.imaging.steps import Action
-from .options import folder_option, json_option, with_viewer
+from .options import choice, folder_option, json_option, with_viewer
 from .output import say, say_json, tell
 
 if TYPE_CHECKING:
@@ -39,13 +40,9 @@ def assets() -> None:
     """
 
 
-def _choice(names: Iterable[str]) -> click.Choice[str]:
-    return click.Choice(names, case_sensitive=False)
-
-
 @assets.command("list")
 @click.argument("words", nargs=-1)
-@click.option("--kind", type=_choice(KINDS))
+@click.option("--kind", type=choice(*KINDS))
 @folder_option
 @json_option
 def list_assets(words: tuple[str, ...], kind: str | None, folder: Path, as_json: bool) -> None:
@@ -109,7 +106,7 @@ def import_assets(
 
 @assets.command()
 @click.argument("name")
-@click.argument("action", type=_choice(get_args(Action)))
+@click.argument("action", type=choice(*get_args(Action)))
 @click.argument("value", default="")
 @click.option("--name", "new_name", default="", help="For the result.")
 @folder_option
@@ -184,7 +181,7 @@ def licence(name: str, terms: str, credit: str | None, folder: Path, as_json: bo
 
 @assets.command()
 @click.argument("prompt", required=False)
-@click.option("--kind", type=_choice(PURPOSES), help="Default: character.")
+@click.option("--kind", type=choice(*PURPOSES), help="Default: character.")
 @click.option("--name", help="For the result.")
 @click.option("--from", "source", metavar="ASSET", help="Change this, or work from it.")
 @click.option("--grid", metavar="COLUMNSxROWS", help="Of icons, tiles or frames.")
@@ -204,7 +201,7 @@ def generate(again: str | None, folder: Path, as_json: bool, **given: str | None
         tell(f"Asking {order.model.name}…")
         return await generation.generate(order)
 
-    _change(folder, as_json, paint)
+    _change(folder, as_json, paint, paid=True)
 
 
 @assets.command()
@@ -231,17 +228,18 @@ def style(folder: Path, as_json: bool, **given: str | None) -> None:
 
 
 def _change(
-    folder: Path, as_json: bool, plan: "Callable[[Library], Changes | Awaitable[Changes]]"
+    folder: Path,
+    as_json: bool,
+    plan: "Callable[[Library], Changes | Awaitable[Changes]]",
+    paid: bool = False,
 ) -> None:
-    from ..runtime.assets.changes import commit
-    from ..runtime.assets.library import Library
     from ..runtime.records.errors import PlayloomError
+    from ..runtime.studio.editing import AssetEdit, edit_assets
     from ..runtime.studio.verifying import verify
 
     async def carry_out(viewer: "Viewer") -> tuple["Changes", str | None]:
-        planned = plan(Library(viewer.project))
-        changes = await planned if isinstance(planned, Awaitable) else planned
-        await commit(viewer.workspace, viewer.send, changes)
+        waiting = partial(tell, "Waiting for a run to end, to save it.") if paid else None
+        changes = await edit_assets(viewer, AssetEdit(plan, paid), waiting)
         for line in (*changes.problems, *changes.notes):
             tell(line)
         if not as_json:

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..runtime.records.errors import UsageError
+from ..runtime.records.text import numbered
+from ..runtime.settings.reading import read_text
 from .options import F, folder_option, json_option, with_viewer
 from .output import say, say_json, tell
 
@@ -42,29 +45,19 @@ def project_at(folder: Path) -> "Project":
     return load_project(folder)
 
 
-def read_text(path: Path) -> str:
-    from ..runtime.records.errors import UsageError
-
-    try:
-        if not path.is_file():
-            raise UsageError(f"{path} is not a file.")
-        if path.stat().st_size > LARGEST_TEXT:
-            raise UsageError(f"{path} is larger than {LARGEST_TEXT // 1000} KB.")
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text.") from None
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+def read_drawing_or_notes(path: Path) -> str:
+    if not path.is_file():
+        raise UsageError(f"{path} is not a file.")
+    if not (text := read_text(path, LARGEST_TEXT)).strip():
+        raise UsageError(f"{path} is empty.")
+    return text
 
 
 def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     """`cat cat` gives `cat cat-2`."""
     used, result = {name.casefold() for name in taken}, []
     for name in names:
-        number, free = 1, name
-        while free.casefold() in used:
-            number += 1
-            free = f"{name}-{number}"
+        free = next(each for each in numbered(name) if each.casefold() not in used)
         used.add(free.casefold())
         result.append(free)
     return result
@@ -72,8 +65,9 @@ def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
 
 def save(batch: "Batch", output: Path | None, folder: Path, as_json: bool) -> None:
     """Exits 2 when nothing could be made, and 1 when only some of it."""
-    from ..runtime.assets.changes import Changes, commit
+    from ..runtime.assets.changes import Changes
     from ..runtime.assets.saving import files_for, in_project
+    from ..runtime.studio.editing import AssetEdit, edit_assets
 
     if output:
         paths = [output / asset.path.removeprefix("assets/") for asset in batch.assets]
@@ -86,7 +80,7 @@ def save(batch: "Batch", output: Path | None, folder: Path, as_json: bool) -> No
         if batch.made:
             names = ", ".join(path.name for path in paths[:4]) + " …" * (len(paths) > 4)
             changes = Changes(f"Made {names}", files_for(project, batch.assets))
-            with_viewer(folder, lambda viewer: commit(viewer.workspace, viewer.send, changes))
+            with_viewer(folder, lambda viewer: edit_assets(viewer, AssetEdit(lambda _: changes)))
     for path, made in zip(paths, batch.made, strict=True):
         if as_json:
             say_json({"ok": True, "output": str(path), "credit": made.asset.origin.credit})

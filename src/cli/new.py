@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .options import run_options
+from .options import choice, run_options
 
 
 @click.command()
@@ -18,7 +18,7 @@ from .options import run_options
 )
 @click.option(
     "--engine",
-    type=click.Choice(["html5", "godot"], case_sensitive=False),
+    type=choice("html5", "godot"),
     default="html5",
     help="What the game is made with.",
 )

@@ -31,16 +31,34 @@ folder_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def run_options(command: F) -> F:
-    def choice(*names: str) -> click.Choice[str]:
-        return click.Choice(names, case_sensitive=False)
+def choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
 
+
+seed_option = click.option("--seed", default=0, help="Another number gives a variation.")
+graphics_option = click.option(
+    "--graphics",
+    type=choice("auto", "sixel", "kitty", "blocks"),
+    help="How to draw. Default: `graphics` under [play] in the settings, else ask the terminal.",
+)
+
+
+def run_options(command: F) -> F:
     for option in (
         click.option("--detach", is_flag=True, help="Leave the run going in the background."),
         click.option("--json", "as_json", is_flag=True, help="Print one event a line."),
         click.option("--plan-first", is_flag=True, default=None, help="Review the plan first."),
-        click.option("--approve", type=choice("ask", "edits", "all"), help="What needs no leave."),
-        click.option("--mode", type=choice("studio", "solo", "team", "remix"), help="Who works."),
+        click.option(
+            "--approve",
+            type=choice("ask", "edits", "all"),
+            help="What agents may do unasked: nothing; writes and offline commands (default); "
+            "or also network and paid calls.",
+        ),
+        click.option(
+            "--mode",
+            type=choice("studio", "solo", "team", "remix"),
+            help="Who works. Default: studio, or remix with no model.",
+        ),
         click.option("--model", metavar="PROVIDER/NAME", help="Default: `model` in the settings."),
     ):
         command = option(command)

@@ -1,7 +1,6 @@
 """`playloom play`."""
 
 import asyncio
-import getpass
 import os
 import sys
 from contextlib import suppress
@@ -9,16 +8,13 @@ from pathlib import Path
 
 import click
 
+from .options import graphics_option
 from .output import say, tell
 
 
 @click.command()
 @click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--graphics",
-    type=click.Choice(["auto", "sixel", "kitty", "blocks"], case_sensitive=False),
-    help="How to draw. Default: `graphics` under [play] in the settings, else ask the terminal.",
-)
+@graphics_option
 @click.option("--browser", is_flag=True, help="Serve it to your own browser, which has sound.")
 @click.option("--port", type=click.IntRange(0, 65535), help="The loopback port for --browser.")
 @click.option("--entry", help="The page to start from. Default: index.html.")
@@ -67,14 +63,14 @@ def play(
 
 
 def _announce(port: int, address: str) -> None:
+    from ..runtime.settings.login import ssh_login
+
     say(address)
-    match os.environ.get("SSH_CONNECTION", "").split():
-        case [_, _, host, ssh_port]:
-            options = "" if ssh_port == "22" else f" -p {ssh_port}"
-            tell("This machine is remote. Run this on your own, then open the address there:")
-            say(f"ssh -L {port}:127.0.0.1:{port} -N{options} {getpass.getuser()}@{host}")
-        case _ if sys.stdout.isatty() and _has_desktop():
-            click.launch(address)
+    if login := ssh_login():
+        tell("This machine is remote. Run this on your own, then open the address there:")
+        say(login.forwarding(port))
+    elif sys.stdout.isatty() and _has_desktop():
+        click.launch(address)
     tell("The page reloads when the files change. Ctrl+C stops.")
 
 

@@ -5,11 +5,9 @@ from typing import Any
 
 import click
 
-from .batches import distinct, read_text, save, saving_options
-from .options import json_option
+from .batches import distinct, read_drawing_or_notes, save, saving_options
+from .options import json_option, seed_option
 from .output import say, say_json, tell
-
-seed_option = click.option("--seed", default=0, help="Another number gives a variation.")
 
 
 @click.group()
@@ -63,9 +61,7 @@ def music(
         raise click.UsageError(
             "Give either a MOOD or --notes. `playloom sound list` has the moods."
         )
-    written = read_text(notes) if notes else ""
-    if notes and not written.strip():
-        raise click.UsageError(f"{notes} is empty.")
+    written = read_drawing_or_notes(notes) if notes else ""
     order = MusicOrder(name=name, mood=mood, tempo=tempo, key=key, seed=seed, notes=written)
     save(make_sounds(loops=[order], music_as="wav" if wav else "ogg"), **saving)
 

@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .batches import distinct, project_at, read_text, save, saving_options
-from .options import F, json_option
+from .batches import distinct, project_at, read_drawing_or_notes, save, saving_options
+from .options import F, choice, json_option, seed_option
 from .output import say, say_json
 
 if TYPE_CHECKING:
     from ..runtime.assets.stock.orders import Look
 
 size_option = click.option("--size", type=int, help="Width in pixels.")
-seed_option = click.option("--seed", default=0, help="Another number gives another picture.")
 
 
 def look_options(command: F) -> F:
-    style = click.Choice(("smooth", "pixel"), case_sensitive=False)
     for option in (
         saving_options,
         click.option("--palette", default="", metavar="COLOURS", help="Default: the project's."),
-        click.option("--style", type=style, default="smooth", show_default=True),
+        click.option(
+            "--style", type=choice("smooth", "pixel"), default="smooth", show_default=True
+        ),
     ):
         command = option(command)
     return command
@@ -79,7 +79,7 @@ def stock(query: tuple[str, ...], limit: int, sheet: Path | None, as_json: bool)
 @click.argument("words", nargs=-1, required=True, metavar="[NAME=]WORD...")
 @size_option
 @click.option("--setting", default="", help="Light them as this setting is lit.")
-@click.option("--facing", type=click.Choice(("left", "right", "up", "down"), case_sensitive=False))
+@click.option("--facing", type=choice("left", "right", "up", "down"))
 @click.option("--tint", default="", metavar="COLOUR", help="Repaint in shades of one colour.")
 @look_options
 def sprite(
@@ -108,17 +108,16 @@ def draw(files: tuple[Path, ...], size: int | None, **options: Any) -> None:
     """Render SVG files, and text files that hold a pixel grid, to PNG."""
     from ..runtime.assets.stock.orders import SpriteOrder
     from ..runtime.assets.stock.pictures import make_pictures
-    from ..runtime.records.errors import UsageError
+    from ..runtime.records.errors import UsageError, explain
 
     # A drawing that is misnamed .png must not be overwritten by its own picture.
     misnamed = [path.stem for path in files if path.suffix.lower() == ".png"]
     orders, unread = [], []
     for name, path in zip(distinct([path.stem for path in files], misnamed), files, strict=True):
         try:
-            if not (text := read_text(path)).strip():
-                raise UsageError(f"{path} is empty.")
-        except UsageError as error:
-            unread.append((str(path), str(error)))
+            text = read_drawing_or_notes(path)
+        except (UsageError, OSError) as error:
+            unread.append((str(path), str(explain(error))))
         else:
             svg, grid = (text, "") if re.search(r"<(\w+:)?svg", text) else ("", text)
             orders.append(SpriteOrder(name=name, svg=svg, grid=grid, size=size))

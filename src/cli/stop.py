@@ -1,4 +1,4 @@
-"""`playloom stop`."""
+"""`playloom stop` and `pause`."""
 
 from pathlib import Path
 
@@ -16,3 +16,13 @@ def stop(folder: Path, agent: str | None, as_json: bool) -> None:
     from ..runtime.records.commands import Stop
 
     send_and_report(folder, Stop(agent=agent), as_json)
+
+
+@click.command()
+@folder_option
+@json_option
+def pause(folder: Path, as_json: bool) -> None:
+    """Hold the live run at its next step. `resume` lets it go on."""
+    from ..runtime.records.commands import Pause
+
+    send_and_report(folder, Pause(), as_json)

@@ -6,16 +6,14 @@ from typing import Any
 
 import click
 
-from .options import folder_option, json_option, with_viewer
+from .options import choice, folder_option, json_option, with_viewer
 from .output import say, say_json
 
 
 @click.command()
 @folder_option
 @click.option(
-    "--by",
-    type=click.Choice(["project", "run", "role", "model"], case_sensitive=False),
-    default="model",
+    "--by", type=choice("project", "run", "role", "model"), default="model", show_default=True
 )
 @json_option
 def usage(folder: Path, by: Any, as_json: bool) -> None:

@@ -1,4 +1,4 @@
-"""`playloom versions`."""
+"""`playloom versions` and `name`."""
 
 from dataclasses import asdict
 from datetime import datetime
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from .options import folder_option, json_option, with_viewer
+from .options import folder_option, json_option, send_and_report, with_viewer
 from .output import say, say_json
 
 
@@ -23,9 +23,20 @@ def versions(folder: Path, as_json: bool) -> None:
         return
     for version in found:
         time = datetime.fromisoformat(version.time).astimezone()
-        marks = f" [{version.name}]" * bool(version.name) + " (not verified)" * (
-            not version.verified
-        )
+        marks = f" [{version.name}]" if version.name else ""
+        marks += "" if version.verified else " (not verified)"
         say(f"{version.number:3}  {time:%Y-%m-%d %H:%M}  {version.summary}{marks}")
     if not found:
         say("No versions yet. Each change that passes its playtest makes one.")
+
+
+@click.command("name")
+@click.argument("number", type=click.IntRange(1, 1 << 31))
+@click.argument("name")
+@folder_option
+@json_option
+def name_version(number: int, name: str, folder: Path, as_json: bool) -> None:
+    """Give version NUMBER a name. An empty one takes its name away."""
+    from ..runtime.records.commands import NameVersion
+
+    send_and_report(folder, NameVersion(number=number, name=name), as_json)

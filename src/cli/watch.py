@@ -4,14 +4,12 @@ from pathlib import Path
 
 import click
 
-from .app import graphics_option, launch
-from .options import folder_option
+from .app import launch
+from .options import choice, folder_option, graphics_option
 
 
 @click.command()
-@click.argument(
-    "panel", type=click.Choice(["chat", "plan", "agents", "preview"], case_sensitive=False)
-)
+@click.argument("panel", type=choice("chat", "plan", "agents", "preview"))
 @folder_option
 @graphics_option
 def watch(panel: str, folder: Path, graphics: str | None) -> None:

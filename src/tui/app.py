@@ -190,3 +190,5 @@ def run_app(folder: Path | None, panel: str | None = None, graphics: str | None 
 
         again = clean(f"playloom {shlex.quote(os.fspath(app.session.root))}")
         print(f"The run goes on in the background. Come back to it with: {again}")
+    for summary in app.session.viewer.unwritten if app.session else ():
+        print(clean(f"Not done, as it was waiting for the run: {summary}"))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..runtime.records.errors import UsageError
+from ..runtime.settings.reading import read_text
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,9 @@ class Setting:
 
 def read_settings(path: Path) -> list[Setting]:
     """Names are lowercased, and those in tables are joined with dots."""
+    text = read_text(path)
     try:
-        text = path.read_text("utf-8-sig")
         table = tomllib.loads(text)
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line (\d+)", str(error))
         number = line[1] if line else len(text.splitlines())

@@ -27,6 +27,7 @@ _PLACES = {
     "Files": "screens.files:FilesScreen",
     "Assets": "assets.screen:AssetsScreen",
     "Preview": "panels.preview:PreviewPanel panels.tuning:TuningPanel",
+    "Playing": "play.controls:Controls",
     "Shipping": "screens.ship:ShipScreen",
     "Settings": "screens.settings:SettingsScreen screens.servers:ServersScreen",
 }

@@ -1,15 +1,18 @@
 """Chooses the first screen, and moves between projects."""
 
+import asyncio
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..runtime.records.errors import EXPECTED
+from ..runtime.settings import recent
 from ..runtime.settings.project import find_project, is_project
 from ..runtime.settings.user import load_settings, settings_path
 from ..runtime.studio import projects
 from .keymap import load_keymap
 from .session import Session
+from .wording import brief, place
 
 if TYPE_CHECKING:
     from .app import PlayloomApp
@@ -31,8 +34,14 @@ async def start(app: "PlayloomApp") -> None:
     elif root := find_project(folder or Path()):
         await open_project(app, root)
     elif folder and not is_empty(folder):
-        await open_project(app, folder)
-    elif projects.recent() and not folder:
+        try:
+            await open_project(app, folder)
+        except projects.WhichPage:
+            from .screens.projects import ProjectsScreen
+
+            await app.push_screen(ProjectsScreen())
+            app.attempt(open_game(app, folder))
+    elif recent.projects() and not folder:
         from .screens.projects import ProjectsScreen
 
         await app.push_screen(ProjectsScreen())
@@ -41,12 +50,33 @@ async def start(app: "PlayloomApp") -> None:
         from .screens.setup import SetupScreen
 
         await app.push_screen(IdeaScreen(folder))
-        if not (app.settings.model or settings_path().exists() or projects.recent()):
+        if not (app.settings.model or settings_path().exists() or recent.projects()):
             await app.push_screen(SetupScreen())
 
 
 def is_empty(folder: Path) -> bool:
     return not folder.exists() or all(name.startswith(".") for name in os.listdir(folder))
+
+
+async def open_game(app: "PlayloomApp", path: Path) -> bool:
+    """A folder or a ZIP, asking for its first page if need be. False if the user gives up."""
+    from .screens.dialogs import Pick
+    from .widgets.blocks import Row
+
+    opening = projects.open_archive if path.is_file() else projects.open_project
+    try:
+        project = await asyncio.to_thread(opening, path)
+    except projects.WhichPage as question:
+        rows = [Row(page, brief(page)) for page in question.pages]
+        detail = f"All of {place(path.absolute())} then belongs to the game."
+        page = await app.push_screen_wait(
+            Pick("Which page does it start from?", rows, None, detail)
+        )
+        if not page:
+            return False
+        project = await asyncio.to_thread(opening, path, entry=str(page))
+    await open_project(app, project.root)
+    return True
 
 
 async def open_project(app: "PlayloomApp", folder: Path, idea: str = "") -> None:

@@ -76,14 +76,3 @@ def edit(app: App[None], path: Path, line: int | None = None) -> None:
             subprocess.run(["/bin/sh", "-c", '"$@"', "sh", *words], check=False)
     except SuspendNotSupported:
         raise UsageError("An editor needs a real terminal.") from None
-
-
-def remote_address() -> str | None:
-    """How to name this machine to `scp`, when the user is logged in over SSH."""
-    import getpass
-
-    match os.environ.get("SSH_CONNECTION", "").split():
-        case [_, _, host, port]:
-            host = f"[{host}]" if ":" in host else host
-            return f"{'' if port == '22' else f'-P {port} '}{getpass.getuser()}@{host}"
-    return None

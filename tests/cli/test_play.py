@@ -35,6 +35,17 @@ def test_a_game_is_played_through_sixel_and_its_error_reaches_the_supervisor(stu
     assert "upArrowRight" in str(studio.endpoint.requests[0]) and terminal.process.returncode == 0
 
 
+def test_a_remapped_key_leaves_and_the_old_one_no_longer_does(tmp_path, home):
+    (tmp_path / "index.html").write_text(LISTENS)
+    (home / "keys.toml").write_text('[game]\nleave = "ctrl+g"\n')
+    with Terminal([*PLAYLOOM, "play", tmp_path], size=(100, 25)) as terminal:
+        wait_until(lambda: b";2;100;0;0" in terminal.output and "ctrl+g leave" in terminal.text)
+        terminal.type("\x11ab")
+        wait_until(lambda: "downKeyB" in terminal.text)
+        terminal.type("\x07")
+        assert terminal.process.wait(30) == 0
+
+
 def test_kitty_releases_are_real_and_a_signal_leaves_the_terminal_as_it_was(tmp_path):
     (tmp_path / "index.html").write_text(LISTENS)
     with Terminal([*PLAYLOOM, "play", tmp_path], KITTY, size=(100, 25)) as terminal:

@@ -23,9 +23,8 @@ async def call_tool(context, params):
     if params.name == "sleep":
         await asyncio.sleep(600)
     Image.new("RGB", (2, 2)).save(buffer := io.BytesIO(), "PNG")
-    picture = types.ImageContent(
-        data=base64.b64encode(buffer.getvalue()).decode(), mime_type="image/png"
-    )
+    data = (params.arguments or {}).get("data") or base64.b64encode(buffer.getvalue()).decode()
+    picture = types.ImageContent(data=data, mime_type="image/png")
     return types.CallToolResult(
         content=[types.TextContent(text=f"painted {params.arguments}"), picture]
     )

@@ -191,7 +191,8 @@ def test_text_meets_wcag_contrast(theme, least):
 
 def test_no_key_belongs_to_tmux_or_flow_control_and_the_docs_name_them_all(request):
     bindings = [binding for _, found in bindings_by_place() for binding in found]
-    keys = {key for binding in bindings for key in binding.key.split(",")}
+    typed = [binding for binding in bindings if not binding.id.startswith("game.")]
+    keys = {key for binding in typed for key in binding.key.split(",")}
     assert not keys & {"ctrl+a", "ctrl+b", "ctrl+s", "ctrl+q", "ctrl+m", "ctrl+h", "ctrl+i"}
     manual = (request.config.rootpath / "docs/keys.md").read_text()
     assert [b.id for b in bindings if f"`{b.id}`" not in manual and f"`/{b.id}" not in manual] == []

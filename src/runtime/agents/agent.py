@@ -6,21 +6,31 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from ..providers.wire import Prompt
 from ..records.errors import ContextOverflow, ImagesRefused, ToolError
-from ..records.events import SUPERVISOR, EpochStarted, FilesChanged, Note, Notice, RequestStarted
-from ..records.text import one_line
+from ..records.events import (
+    SUPERVISOR,
+    AgentFinished,
+    EpochStarted,
+    FilesChanged,
+    Note,
+    Notice,
+    RequestStarted,
+)
 from ..settings.endpoints import Endpoint
+from ..tools.changes import name_changes
 from ..tools.tool import Tool
 from ..workspace.objects import digest
+from ..workspace.snapshots import net_changes
 from .breaker import Breaker
 from .briefing import briefing
-from .calls import Calls, name_changes
+from .calls import Calls
 from .compaction import compact
 from .history import History
 from .request import Request
 from .roles import Role
 from .run import Run
 
-MAX_PICTURES = 8
+MAX_PICTURES = 12
+"""Past this many in an epoch the old ones are dropped. A playtest gives two."""
 FULL = 0.8
 """The share of the window at which a history is compacted."""
 
@@ -59,17 +69,19 @@ class Agent:
                 return reply.text
 
     async def _catch_up(self) -> None:
-        history = self.history
-        await history.load(self.journal.log)
-        if history.last_reply is None or history.last_reply.run == self.journal.scope.run:
+        """For an agent that takes up new work: in a later run, or sent back in this one."""
+        log = self.journal.log
+        await self.history.load(log)
+        if (reply := self.history.last_reply) is None:
+            return
+        ended = await log.latest(AgentFinished, run=reply.run, agent=reply.agent, after=reply.seq)
+        if reply.run == self.journal.scope.run and not ended:
             return
         await self._calls.abandon()
         changed = await asyncio.to_thread(self._changed_files)
         # A swapped picture or a tuned value shows in the game, though it was never read.
-        unread = await self.journal.log.bodies(
-            FilesChanged, after=history.last_reply.seq, where={"cause": "user"}
-        )
-        others = one_line(name_changes(unread, skip=changed), 1000)
+        unread = await log.bodies(FilesChanged, after=reply.seq, where={"cause": "user"})
+        others = name_changes((c for c in net_changes(unread) if c.path not in changed), most=30)
         if names := ", ".join(filter(None, [*changed, others])):
             text = (
                 "[Playloom] These files changed since you last saw them, by the user's own edits, "

@@ -1,16 +1,16 @@
 """Carries out a reply's tool calls: intent first, then effect, then result."""
 
 import asyncio
-from collections.abc import Container
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import TypeVar
 
-from ..assets.saving import RECORDS
 from ..records.errors import MissingError, NeedsUser, ProviderError, ToolError, UsageError, explain
 from ..records.events import (
+    Body,
     Change,
     CommandStarted,
+    Event,
     FilesChanged,
     Notice,
     ToolFinished,
@@ -20,6 +20,7 @@ from ..records.messages import ToolCall
 from ..records.text import head_and_tail
 from ..settings.toml import suggest
 from ..store.log import Journal
+from ..tools.changes import name_changes
 from ..tools.context import UNSEEN, Request, ToolContext
 from ..tools.tool import Arguments, Result, Tool
 from ..workspace.diffs import diff
@@ -27,6 +28,7 @@ from ..workspace.snapshots import net_changes
 from .history import History
 from .run import Run
 
+B = TypeVar("B", bound=Body)
 MAX_RESULT_CHARACTERS = 48_000
 TRUNCATED = (
     "Not run: your reply was cut off in the middle of this call's arguments. Send it again in "
@@ -46,15 +48,6 @@ class AgentContext(ToolContext):
     role: str
     occasion: str
     """Names this call, the same after a restart."""
-
-
-def name_changes(events: list[FilesChanged], skip: Container[str] = ()) -> str:
-    """What they come to in all, less the records of assets."""
-    return ", ".join(
-        change.path + " (deleted)" * (change.after is None)
-        for change in net_changes(events)
-        if f"/{RECORDS}/" not in f"/{change.path}" and change.path not in skip
-    )
 
 
 class Calls:
@@ -92,22 +85,29 @@ class Calls:
         return results
 
     async def abandon(self) -> None:
-        """Give a result to each call that an earlier run left open."""
+        """Give a result to each call that earlier work left open."""
         for call in self._history.open_calls:
-            context = self._context(call)
             started = await self._earlier(ToolStarted, call)
-            text = UNKNOWN if started and not self._is_read(call) else "Not done: the run stopped."
-            await self._finish(
-                call, context, Result(text + await self._changed_by_others(), ok=False)
+            text = (
+                UNKNOWN
+                if started and not self._is_read(call)
+                else "Not done: the work was stopped."
             )
+            await self._cut_short(call, self._context(call), text)
 
-    async def _changed_by_others(self) -> str:
-        """What specialists did for a call that will never get their report."""
-        reply = self._history.last_reply
-        assert reply
+    async def _cut_short(self, call: ToolCall, context: ToolContext, text: str) -> None:
+        """Names what specialists did for it, since it will never get their report."""
+        reply = self._reply
         changed = await self._journal.log.bodies(FilesChanged, run=reply.run, after=reply.seq)
-        paths = name_changes(changed)
-        return f" Before it stopped, these files changed: {paths}" if paths else ""
+        if paths := name_changes(net_changes(changed)):
+            text += f" Before it stopped, these files changed: {paths}"
+        await self._finish(call, context, Result(text, ok=False))
+
+    @property
+    def _reply(self) -> Event:
+        """The one that made the open calls."""
+        assert self._history.last_reply
+        return self._history.last_reply
 
     def _is_read(self, call: ToolCall) -> bool:
         return call.name not in self._tools or self._tools[call.name].effect == "read"
@@ -122,7 +122,7 @@ class Calls:
             else:
                 async with self._run.effects:
                     await self._run.take_turn()
-                    recovered = await self._recover(call, context) if started else None
+                    recovered = await self._recover(call, context, started) if started else None
                     result = recovered or await tool.run(context, arguments)
         except ProviderError:
             raise
@@ -134,11 +134,7 @@ class Calls:
             result = Result(str(problem), ok=False)
         except asyncio.CancelledError:
             if self._run.stopped:
-                await self._finish(
-                    call,
-                    context,
-                    Result(f"Stopped by the user.{await self._changed_by_others()}", ok=False),
-                )
+                await self._cut_short(call, context, "Stopped by the user.")
             raise
         return await self._finish(
             call, context, Result(result) if isinstance(result, str) else result
@@ -164,18 +160,17 @@ class Calls:
             raise ToolError(f"The user's settings forbid {call.name}. Do without it.")
         return tool, arguments
 
-    async def _recover(self, call: ToolCall, context: ToolContext) -> Result | None:
+    async def _recover(
+        self, call: ToolCall, context: ToolContext, started: ToolStarted
+    ) -> Result | None:
         """What became of a call that a crash interrupted. `None` if it never took effect."""
-        changed = await self._earlier(FilesChanged, call)
-        command = await self._earlier(CommandStarted, call)
-        if command:
-            started = await self._earlier(ToolStarted, call)
+        if await self._earlier(CommandStarted, call):
             text = (
                 f"`{started.summary}` was interrupted. Its outcome is unknown; it was not repeated."
             )
             await self._journal.record(Notice(text=text, level="warning"))
             return Result(UNKNOWN, ok=False)
-        if not changed:
+        if not (changed := await self._earlier(FilesChanged, call)):
             return None
         context.changes = changed.changes
         context.seen |= {change.path: change.after for change in changed.changes}
@@ -183,10 +178,9 @@ class Calls:
             return Result(f"{', '.join(others)} changed meanwhile. Read it again.", ok=False)
         return Result(f"Done. Changed: {', '.join(context.seen)}")
 
-    async def _earlier(self, kind: Any, call: ToolCall) -> Any:
+    async def _earlier(self, kind: type[B], call: ToolCall) -> B | None:
         """This call's event of a kind. Models reuse ids, so only since the reply that made it."""
-        reply = self._history.last_reply
-        assert reply
+        reply = self._reply
         return await self._journal.log.latest(
             kind, run=reply.run, agent=reply.agent, after=reply.seq, where={"call": call.id}
         )
@@ -211,8 +205,7 @@ class Calls:
 
     def _context(self, call: ToolCall) -> AgentContext:
         run, journal = self._run, self._journal
-        assert self._history.last_reply
-        occasion = f"{self._history.last_reply.seq}/{call.id}"
+        occasion = f"{self._reply.seq}/{call.id}"
 
         async def permit(request: Request) -> None:
             await run.review_plan(journal, f"{request.text}\n{request.detail}", occasion)

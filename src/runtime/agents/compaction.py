@@ -22,6 +22,11 @@ from ..records.text import head_and_tail, one_line
 from ..store.log import Journal
 from .history import History
 
+OPENING = (
+    "This conversation was shortened to fit. The files hold all the work; read one again "
+    "before you edit it, and any guide that you still need."
+)
+
 
 async def compact(journal: Journal, history: History, epoch: EpochStarted, size: int) -> list[Body]:
     """Events that start `epoch` afresh, with a summary of about `size` characters."""
@@ -49,17 +54,13 @@ async def compact(journal: Journal, history: History, epoch: EpochStarted, size:
         for title, lines in sections.items()
         if lines
     )
-    opening = (
-        "This conversation was shortened to fit. The files hold all the work; read one again "
-        "before you edit it, and any guide that you still need."
-    )
-    update = {"compacted": True, "summary": f"{opening}\n\n{summary}"}
+    update = {"compacted": True, "summary": f"{OPENING}\n\n{summary}"}
     return [
         epoch.model_copy(update=update),
         *(
             Note(text=head_and_tail(turn.text, size), images=turn.images)
             for turn in history.waiting
-            if not turn.text.startswith(opening)
+            if not turn.text.startswith(OPENING)
         ),
     ]
 
@@ -90,7 +91,7 @@ def _unanswered(history: History) -> list[str]:
     for turn in reversed(history.turns):
         if isinstance(turn, Reply):
             break
-        if isinstance(turn, ToolTurn) or not turn.text.startswith("This conversation was short"):
+        if isinstance(turn, ToolTurn) or not turn.text.startswith(OPENING):
             results.insert(0, turn.text + " [Its pictures are left out.]" * bool(turn.images))
     return results
 

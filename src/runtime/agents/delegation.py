@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from pydantic import Field, create_model
 
-from ..engines.checks import picture_for_model
-from ..records.errors import ProviderError, ProviderSetupError, ToolError
+from ..records.errors import MissingError, ProviderError, ProviderSetupError, ToolError, UsageError
 from ..records.events import (
     SUPERVISOR,
     AgentFinished,
@@ -19,9 +18,12 @@ from ..records.events import (
 )
 from ..records.text import head_and_tail, one_line
 from ..settings.toml import suggest
+from ..tools.changes import measure_changes, name_changes
+from ..tools.evidence import playtest_result
 from ..tools.tool import Arguments, Result, Tool, tool
+from ..workspace.snapshots import net_changes
 from .breaker import Stuck
-from .calls import AgentContext, name_changes
+from .calls import AgentContext
 from .casting import play_role
 from .compaction import task_text
 from .gate import latest_playtest
@@ -124,7 +126,7 @@ async def _await_result(
         said = await work
     except ProviderSetupError:
         raise  # only the user can mend it
-    except (Stuck, ProviderError) as error:
+    except (Stuck, ProviderError, UsageError, MissingError) as error:
         done, said = AgentFinished(status="failed", call=task.call), str(error)
     except asyncio.CancelledError:
         done, said = AgentFinished(status="cancelled", call=task.call), "The user stopped it."
@@ -137,9 +139,11 @@ async def _await_result(
     changed = await journal.log.bodies(
         FilesChanged, run=started.run, agent=started.agent, after=started.seq
     )
-    files = name_changes(changed) or "none"
-    result = f"{started.agent} {done.status}. Files changed: {files}\nIts own account: {said}"
-    done = done.model_copy(update={"result": result})
+    changes = net_changes(changed)
+    head = f"{started.agent} {done.status}. Files changed: {name_changes(changes) or 'none'}"
+    if sizes := await asyncio.to_thread(measure_changes, run.workspace.objects, changes):
+        head += f"\nIn lines: {sizes}"
+    done = done.model_copy(update={"result": f"{head}\nIts own account: {said}"})
     await journal.record(done)
     return done
 
@@ -148,7 +152,5 @@ async def evidence(run: Run) -> Result:
     playtest = await latest_playtest(run.journal.log, await run.workspace.revision())
     if playtest is None:
         return Result("The game as it stands has not been played yet.")
-    report = playtest.report.describe(run.workspace.project.game_prefix)
-    return Result(
-        f"Recorded for the game as it stands: {report}", True, picture_for_model(playtest)
-    )
+    shown = playtest_result(playtest, run.workspace.project.game_prefix)
+    return replace(shown, text=f"Recorded for the game as it stands: {shown.text}")

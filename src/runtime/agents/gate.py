@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..engines.checks import Checks, picture_for_model
+from ..engines.checks import Checks
 from ..records.events import (
     Note,
     PlaytestFinished,
@@ -14,6 +14,7 @@ from ..records.events import (
 from ..records.playtest import Finding
 from ..records.text import count, one_line
 from ..store.log import Journal, Log
+from ..tools.evidence import playtest_result
 from ..workspace.workspace import Workspace
 
 MAX_RUNS_TRACED = 200
@@ -74,12 +75,29 @@ class Gate:
                 f"your own files. {one_line(report.errors[0].message, 300)}"
             )
         blocking = report.model_copy(update={"findings": tuple(ours)})
+        shown = playtest_result(result.model_copy(update={"report": blocking}), project.game_prefix)
         text = (
             "You cannot finish yet: Playloom played the game and it failed. Fix the cause, then "
-            f"finish again.\n{blocking.describe(project.game_prefix)}"
+            f"finish again.\n{shown.text}"
         )
         cause = f"The game fails its playtest: {one_line(ours[0].message, 300)}"
-        return Rejected(Note(text=text, images=picture_for_model(result)), cause)
+        return Rejected(Note(text=text, images=shown.images), cause)
+
+    async def recall(self) -> Note | None:
+        """How the conversation's last run ended. That came after the model's last word in it."""
+        log = self._journal.log
+        ends = await log.events(RunFinished, conversation=self._journal.scope.conversation, last=1)
+        if not ends or not isinstance(end := ends[0].body, RunFinished):
+            return None
+        if end.status == "completed" and end.message:
+            text = f'After your last turn, the user was told: "{end.message}"'
+            if end.revision != await self._workspace.revision():
+                text += " The game has changed since."
+        elif end.status != "completed" and await log.latest(RunWriting, run=ends[0].run):
+            text = "Your last turn did not complete, and made no version."
+        else:
+            return None
+        return Note(text=f"[Playloom] {text}")
 
     async def _tried_to_mend(self, revision: str) -> bool:
         """The run wrote to a game that is known to fail, and left it as it was."""

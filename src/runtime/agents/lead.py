@@ -14,11 +14,12 @@ from ..records.events import (
     RunWriting,
 )
 from ..records.text import count
-from ..tools.tool import Tool
 from . import planning
 from .budget import Declined
 from .casting import play_role
+from .delegation import delegate_tool
 from .gate import Accepted, Gate, is_verified
+from .graph import run_tasks
 from .remixing import remix_game, seed_game
 from .roles import load_role
 from .run import Run
@@ -62,6 +63,7 @@ async def conduct(run: Run) -> RunFinished:
 
 async def _lead(run: Run) -> str:
     gate = Gate(run.workspace, run.checks, run.journal)
+    journal = run.journal.for_agent(SUPERVISOR)
     verdict, repairs = "", 0
 
     async def object_to_finish() -> Note | None:
@@ -70,30 +72,22 @@ async def _lead(run: Run) -> str:
         if isinstance(judged, Accepted):
             verdict = judged.message
             if judged.verified:
-                await planning.close_plan(run.journal.for_agent(SUPERVISOR))
+                await planning.close_plan(journal)
             return None
         repairs += 1
         if repairs > run.settings.repairs:
             # Left for the model, should the user ask it to try again.
-            await run.journal.for_agent(SUPERVISOR).record(judged.note)
+            await journal.record(judged.note)
             raise PlayloomError(
                 f"{judged.cause}\nGave up after {count(repairs - 1, 'repair')}; the work is kept."
             )
         return judged.note
 
+    if not isinstance(run.start, RunResumed) and (ending := await gate.recall()):
+        await journal.record(ending)
     if run.start.options.must_build:
         await seed_game(run)
     role = load_role(run.start.mode)
-    await play_role(run, SUPERVISOR, role, _lead_tools(role.tools), object_to_finish)
+    tools = [*planning.TOOLS, delegate_tool(), run_tasks]
+    await play_role(run, SUPERVISOR, role, tools, object_to_finish)
     return verdict
-
-
-def _lead_tools(names: tuple[str, ...]) -> list[Tool]:
-    from .delegation import delegate_tool
-
-    tools = [*planning.TOOLS, delegate_tool()]
-    if "run_tasks" in names:
-        from .graph import run_tasks
-
-        tools.append(run_tasks)
-    return tools

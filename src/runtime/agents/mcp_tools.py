@@ -1,10 +1,11 @@
 """Two tools that reach all of the user's MCP servers, so that a request does not grow with them."""
 
+import asyncio
 import base64
 import json
 from typing import TYPE_CHECKING
 
-from ..records.errors import ToolError
+from ..records.errors import ToolError, UsageError
 from ..records.messages import Json
 from ..records.text import one_line
 from ..settings.toml import suggest
@@ -82,11 +83,14 @@ async def use_tool(context: AgentContext, arguments: UseTool) -> Result:
     connection, name = known[arguments.name]
     async with context.unknown_effects():
         result = await connection.call(name, arguments.arguments)
-    texts, images = [], []
+    objects, texts, images = context.workspace.objects, [], []
     for block in result.content:
         if block.type == "image":
-            content = base64.b64decode(block.data)
-            images.append(keep_picture(context.workspace.objects, content, name)[0])
+            try:
+                content = base64.b64decode(block.data)
+                images.append((await asyncio.to_thread(keep_picture, objects, content, name))[0])
+            except (ValueError, UsageError):  # the call has had its effect all the same
+                texts.append(f"[A picture that cannot be shown: {block.mime_type}]")
         else:
             inner = getattr(block, "resource", block)
             texts.append(

@@ -14,6 +14,7 @@ from ..settings.toml import Lowercase, Name, Table
 PROMPTS = Path(__file__).parent / "prompts"
 LEADS = ("solo", "studio", "team", "outside")
 """The roles that talk to the user: one for each mode, and one for an outside agent."""
+_INCLUDE = re.compile(r"^[ \t]*\{\{ *([\w-]+) *\}\}[ \t]*$", re.M)
 
 
 class _Head(Table):
@@ -54,9 +55,9 @@ def _load(name: str, path: Path) -> Role:
     head = toml.parse(parts[1], path, _Head)
 
     def include(match: re.Match[str]) -> str:
-        if not (part := PROMPTS / "parts" / f"{match[1]}.md").exists():
-            raise UsageError(f"{path} includes {match[0]}, and Playloom has no such part.")
+        if not (part := PROMPTS / "parts" / f"{match[1].lower()}.md").exists():
+            raise UsageError(f"{path} includes {match[0].strip()}, and Playloom has no such part.")
         return part.read_text("utf-8").strip()
 
-    prompt = re.sub(r"^\{\{([\w-]+)\}\}$", include, parts[2].strip(), flags=re.M)
+    prompt = _INCLUDE.sub(include, parts[2].strip())
     return Role(name, head.description, head.tools, head.model, head.effort, prompt)

@@ -1,17 +1,14 @@
 """Changes to the library, as files to write. A tool or the project's owner then writes them."""
 
-import asyncio
 import posixpath
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..imaging.pool import in_pool
 from ..imaging.steps import Action, Made, run, steps_for
 from ..records.assets import AssetRecord, Origin, Parent
-from ..records.commands import Command, WriteFiles
 from ..records.errors import UsageError
 from ..records.text import count
-from ..workspace.workspace import Workspace
 from .library import Asset, Library, is_asset
 from .saving import NewAsset, asset_path, files_for, in_game, in_project, record_bytes, record_path
 from .style import load_style, style_files
@@ -32,19 +29,6 @@ class Changes:
     @property
     def made(self) -> list[str]:
         return [path for path, content in self.files.items() if content and is_asset(path)]
-
-
-async def commit(
-    workspace: Workspace, send: Callable[[Command], Awaitable[object]], changes: Changes
-) -> None:
-    """As the user's own change: checkpointed, and taken back by undo."""
-
-    def stored() -> dict[str, str | None]:
-        put = workspace.objects.put
-        return {path: None if data is None else put(data) for path, data in changes.files.items()}
-
-    if changes.files:
-        await send(WriteFiles(files=await asyncio.to_thread(stored), summary=changes.summary))
 
 
 async def edit(
@@ -83,6 +67,29 @@ def from_made(library: Library, made: Made, stem: str, origin: Origin, whence: s
     first, *others = pictures
     more = f" and {count(len(others), 'more piece')}" * bool(others)
     return Changes(f"Made {first}{more} {whence}.", files_for(project, new) | data, made.notes)
+
+
+def from_stock(library: Library, kind: str, word: str) -> Changes:
+    """One `sprite`, `effect` or loop of `music`, under a name that is free."""
+    from .stock.orders import EffectOrder, Look, MusicOrder, SpriteOrder
+    from .stock.pictures import make_pictures
+    from .stock.sounds import make_sounds
+    from .stock.things import thing
+
+    project = library.project
+    stem = in_project(project, asset_path(thing(word).name if kind == "sprite" else word, ""))
+    name = in_game(project, library.free_stem(stem, [".png", ".wav", ".ogg"]))
+    if kind == "sprite":
+        look = Look(palette=load_style(project).palette)
+        batch = make_pictures(look, [SpriteOrder(name=name, stock=word)])
+    elif kind == "effect":
+        batch = make_sounds([EffectOrder(name=name, like=word)])
+    else:
+        batch = make_sounds(loops=[MusicOrder(name=name, mood=word)])
+    if batch.failed:
+        raise UsageError(batch.failed[0][1])
+    made = in_project(project, batch.assets[0].path)
+    return Changes(f"Made {made}.", files_for(project, batch.assets))
 
 
 def rename(library: Library, asset: Asset, name: str) -> Changes:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..imaging.pool import in_pool
 from ..records.errors import EXPECTED, UsageError, explain
-from ..records.text import count
+from ..records.text import count, numbered
 from ..workspace.listing import DEPENDENCIES, is_secret, web_files
 from .changes import Changes
 from .library import SOUNDS, Library, is_asset
@@ -74,10 +74,12 @@ def _free(root: Path, base: str, members: dict[str, bytes], taken: dict[str, byt
             return pending[path.casefold()] != content
         return file.exists() and (not file.is_file() or file.read_bytes() != content)
 
-    pending, free, number = {path.casefold(): data for path, data in taken.items()}, base, 1
-    while any(clashes(free + ending, content) for ending, content in members.items()):
-        free = f"{base}-{(number := number + 1)}"
-    return free
+    pending = {path.casefold(): data for path, data in taken.items()}
+    return next(
+        free
+        for free in numbered(base)
+        if not any(clashes(free + ending, content) for ending, content in members.items())
+    )
 
 
 def _read(source: Path) -> tuple[str, dict[str, bytes], list[str]]:

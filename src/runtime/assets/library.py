@@ -17,6 +17,7 @@ from pydantic import ValidationError
 
 from ..records.assets import OWN, AssetRecord, Origin, Parent
 from ..records.errors import UsageError
+from ..records.text import numbered
 from ..settings.project import Project
 from ..settings.toml import suggest
 from ..workspace.listing import game_files, web_files
@@ -193,7 +194,9 @@ class Library:
 
     def free_stem(self, stem: str, endings: Iterable[str]) -> str:
         """`stem`, or `stem-2` and so on, such that no file with one of these endings exists."""
-        endings, number, free = list(endings), 1, stem
-        while any((self.project.root / (free + ending)).exists() for ending in endings):
-            free = f"{stem}-{(number := number + 1)}"
-        return free
+        endings, root = list(endings), self.project.root
+        return next(
+            free
+            for free in numbered(stem)
+            if not any((root / (free + e)).exists() for e in endings)
+        )

@@ -95,9 +95,7 @@ class CodexSession:
                         group.create_task(self._reply(id, method, message.get("params") or {}))
                     case {"id": id} as message:
                         self._settle(id, message)
-                    case {"method": method, "params": params} if (
-                        params.get("threadId") == self._thread
-                    ):
+                    case {"method": method, "params": {"threadId": self._thread} as params}:
                         await self._notice(method, params)
         raise AgentFailure("it exited")
 

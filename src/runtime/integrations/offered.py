@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import Field
 
 from ..assets.saving import game_files_for
-from ..assets.stock.orders import Batch, EffectOrder, Look, MusicOrder, Scenery, SpriteOrder, Style
+from ..assets.stock.orders import Batch, EffectOrder, Look, MusicOrder, Scenery, Style
 from ..engines.serving import play_game
 from ..imaging.batch import run_batch
 from ..imaging.pool import in_pool
@@ -19,6 +19,7 @@ from ..playtest.tester import Playtester
 from ..records.errors import ToolError
 from ..settings.home import write_atomically
 from ..settings.user import load_settings
+from ..tools.sprites import Sprite
 from ..tools.tool import Arguments, Result, tool
 from ..workspace.games import find_game
 from ..workspace.paths import safe_path
@@ -32,7 +33,7 @@ class Shown(Result):
 
 class Playtest(Arguments):
     """Play a web game in a real browser. Returns a verdict, each fault with its file and line, and
-    pictures of the play."""
+    pictures of the play, then of a phone."""
 
     path: str = Field(".", description="The game's folder, or a Playloom project")
     entry: str | None = Field(None, description="The page to start from. Default: index.html")
@@ -46,7 +47,8 @@ async def playtest(root: Path, arguments: Playtest) -> Result:
         async with Playtester(load_settings().browser) as tester:
             report = await play_game(game, tester, seed=arguments.seed, out=Path(out))
         sheet = report.evidence.get("contact_sheet") or report.evidence.get("screenshot")
-        pictures = (Path(out, sheet).read_bytes(),) if sheet else ()
+        names = filter(None, [sheet, report.evidence.get("phone")])
+        pictures = tuple(Path(out, name).read_bytes() for name in names)
     return Shown(report.model_dump_json(exclude={"evidence"}, exclude_none=True), pictures=pictures)
 
 
@@ -120,7 +122,7 @@ class Sprites(Arguments):
     tiles in one style, under assets/ in the game's folder."""
 
     out: str = Field(description="The game's folder")
-    sprites: list[SpriteOrder] = Field([], max_length=48)
+    sprites: list[Sprite] = Field([], max_length=48)
     scenery: list[Scenery] = []
     setting: str = Field("", description="forest, space, ocean, city, dungeon, or any place")
     style: Style = "smooth"
@@ -130,7 +132,7 @@ class Sprites(Arguments):
 async def sprites(root: Path, arguments: Sprites) -> Result:
     from ..assets.stock.pictures import make_pictures
 
-    look = Look(arguments.setting, arguments.style, (), 0, (960, 540), 48)
+    look = Look(arguments.setting, arguments.style)
     batch = await in_pool(make_pictures, look, arguments.sprites, arguments.scenery)
     return _deliver(root, arguments.out, batch)
 

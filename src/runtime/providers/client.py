@@ -72,7 +72,7 @@ class Client:
             except ProviderError as error:
                 if (partial := decoder.reply()).text or partial.reasoning:
                     yield Reply(text=partial.text, reasoning=partial.reasoning, ending="cut-off")
-                if blames_pictures(error) and prompt.has_pictures:
+                if blames_pictures(self.endpoint, error) and prompt.has_pictures:
                     setting = f"providers.{self.endpoint.provider}.images"
                     raise ImagesRefused(f"{error.said} Set {setting} = false.") from None
                 if not isinstance(error, ProviderBusy):

@@ -24,6 +24,7 @@ _OVERFLOW = re.compile(
 )
 _QUOTA = re.compile(r"insufficient[ _](quota|balance|credits)|credit balance|billing_", re.I)
 _IMAGES = re.compile(r"\b(input_)?image|\bvision|multimodal|mmproj", re.I)
+_RATE_LIMIT = re.compile(r"rate[ _-]?limit|too many requests", re.I)
 _KEY = re.compile(r"api[ _-]?key|authentication", re.I)
 _STATUS_OF_TYPE = {"invalid_request_error": 400, "authentication_error": 401, "invalid_prompt": 400}
 
@@ -71,8 +72,12 @@ def _sort(
     return ProviderError(f"{answer} Check the provider's settings, or try another model.")
 
 
-def blames_pictures(error: ProviderError) -> bool:
-    return not isinstance(error, ContextOverflow) and _IMAGES.search(error.said) is not None
+def blames_pictures(endpoint: Endpoint, error: ProviderError) -> bool:
+    """The model then goes without them for good, so its name and a rate limit do not count."""
+    said = re.sub(rf"\b{re.escape(endpoint.model)}\b", "", error.said)
+    if isinstance(error, ContextOverflow) or _RATE_LIMIT.search(said):
+        return False
+    return _IMAGES.search(said) is not None
 
 
 def stream_failure(endpoint: Endpoint, data: Json) -> ProviderError | None:

@@ -132,7 +132,8 @@ class ResponsesDecoder:
     def _finish(self, response: _Response, kind: str) -> None:
         if response.incomplete_details.get("reason") == "content_filter":
             raise ProviderError(FILTERED)
-        self._ending = "length" if "incomplete" in (response.status, kind[9:]) else "complete"
+        full = response.status == "incomplete" or kind == "response.incomplete"
+        self._ending = "length" if full else "complete"
         if len(response.output) > len(self._items):
             self._items = response.output
         elif self._open_call:

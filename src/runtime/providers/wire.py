@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -76,7 +77,7 @@ def tool_call(id: str, name: str, arguments: str, *, cut: bool) -> ToolCall:
     """`cut` is for the last call of a reply that ran out of tokens. Not every endpoint says so."""
     truncated = cut
     try:
-        json.loads(arguments or "{}")
+        json.loads(arguments or "{}", strict=False)
     except json.JSONDecodeError as error:
         truncated |= error.pos >= len(arguments.rstrip()) or "Unterminated" in error.msg
     return ToolCall(
@@ -85,8 +86,12 @@ def tool_call(id: str, name: str, arguments: str, *, cut: bool) -> ToolCall:
 
 
 def sendable_arguments(call: ToolCall) -> str:
-    """Endpoints refuse a history that holds broken arguments, so those go back empty."""
-    try:
-        return call.arguments if isinstance(json.loads(call.arguments), dict) else "{}"
-    except json.JSONDecodeError:
-        return "{}"
+    """Endpoints refuse a history that holds broken arguments.
+
+    Raw line breaks, which our tools accept, go back escaped. Anything worse goes back empty.
+    """
+    for strict in (True, False):
+        with suppress(json.JSONDecodeError):
+            if isinstance(arguments := json.loads(call.arguments, strict=strict), dict):
+                return call.arguments if strict else json.dumps(arguments, ensure_ascii=False)
+    return "{}"

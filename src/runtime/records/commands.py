@@ -1,8 +1,9 @@
 """What viewers ask of a project's owner, and how it answers."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from .base import Record
+from .errors import MissingError, NeedsUser, PlayloomError, ProjectBusy, UsageError
 from .messages import Image
 from .options import RunOptions
 
@@ -23,11 +24,24 @@ class Outcome(Record):
 
     message: str = ""
     exit_status: int = 0
+    busy: bool = False
     conversation: str = ""
     run: str = ""
+    revision: str = ""
+    """The one that a `Check` plays."""
     files: tuple[str, ...] = ()
     after: int = 0
     """The `seq` of the last event before this command took effect."""
+
+    @classmethod
+    def refusing(cls, error: PlayloomError) -> Self:
+        busy = isinstance(error, ProjectBusy)
+        return cls(message=str(error), exit_status=error.exit_status, busy=busy)
+
+    def as_error(self) -> PlayloomError:
+        kinds = {kind.exit_status: kind for kind in (UsageError, NeedsUser, MissingError)}
+        kind = ProjectBusy if self.busy else kinds.get(self.exit_status, PlayloomError)
+        return kind(self.message)
 
 
 class Send(Command):
@@ -62,7 +76,7 @@ class Stop(Command):
 
 class Pause(Command):
     type = "pause"
-    conversation: str
+    conversation: str | None = None
     paused: bool = True
 
 

@@ -16,6 +16,10 @@ class UsageError(PlayloomError):
     exit_status = 2
 
 
+class ProjectBusy(UsageError):
+    """The owner would take the same command once a run or a playtest has ended."""
+
+
 class NeedsUser(PlayloomError):
     """A run cannot go on until a person answers."""
 
@@ -91,9 +95,3 @@ def explain(error: BaseException) -> PlayloomError:
         f"A fault in Playloom itself: {type(error).__name__}: {error}. Your work is kept. "
         "Set PLAYLOOM_DEBUG=1 to see where it happened, and please report it."
     )
-
-
-def refusal(message: str, exit_status: int) -> PlayloomError:
-    """An error that came from another process."""
-    kinds = {kind.exit_status: kind for kind in (UsageError, NeedsUser, MissingError)}
-    return kinds.get(exit_status, PlayloomError)(message)

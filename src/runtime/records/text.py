@@ -1,8 +1,9 @@
 """Makes text from users, models and tools safe to store and to show."""
 
+import itertools
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 REDACTED = "[key removed]"
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -44,6 +45,12 @@ def json_fault(error: Exception) -> str:
             line = before.count("\n") + 1
             return f"remove the comma after the last item, on line {line}"
     return str(error)
+
+
+def numbered(stem: str, joint: str = "-") -> Iterator[str]:
+    """`cat`, `cat-2`, `cat-3` and so on, to find a name that is free."""
+    yield stem
+    yield from (f"{stem}{joint}{number}" for number in itertools.count(2))
 
 
 def count(number: int, noun: str) -> str:

@@ -3,12 +3,21 @@
 import json
 from pathlib import Path
 
+from ..records.errors import UsageError
+from ..records.text import json_fault
 from .home import home, write_atomically
+from .reading import read_text
 
 
 def _load() -> dict[str, list[str]]:
     path = home() / "grants.json"
-    return dict(json.loads(path.read_text("utf-8-sig"))) if path.exists() else {}
+    try:
+        return dict(json.loads(read_text(path))) if path.exists() else {}
+    except (ValueError, TypeError) as error:
+        raise UsageError(
+            f"{path} is not a JSON object: {json_fault(error)}. Mend it, or delete it to be asked "
+            "for each approval again."
+        ) from None
 
 
 def grants(root: Path) -> list[str]:

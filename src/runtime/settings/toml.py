@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 from pydantic_core import ErrorDetails
 
 from ..records.errors import UsageError
+from . import reading
 from .home import write_atomically
 
 Lowercase = BeforeValidator(lambda text: text.strip().lower() if isinstance(text, str) else text)
@@ -66,12 +67,8 @@ def _as_written(key: str, table: Mapping[str, object]) -> str:
 
 
 def read_text(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except FileNotFoundError:
-        return ""
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    """A file that does not exist is an empty table."""
+    return reading.read_text(path) if path.exists() else ""
 
 
 def _load(text: str, path: Path) -> dict[str, Any]:

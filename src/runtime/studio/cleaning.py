@@ -17,7 +17,7 @@ async def clean_store(viewer: Viewer) -> int:
     objects, state = viewer.workspace.objects, viewer.project.state
     with try_lock(state) as held:
         if not held:
-            raise UsageError("The project is in use. Clean it when no run is live.")
+            raise UsageError("The project is in use. Clean it once its work has ended.")
         rows = await viewer.log.db.read(
             "SELECT payload FROM events UNION SELECT payload FROM inbox"
         )

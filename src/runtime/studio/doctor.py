@@ -12,6 +12,7 @@ from typing import Literal
 
 from ..engines.catalogue import engine_facts
 from ..graphics import detect
+from ..graphics.terminal import Graphics
 from ..playtest.browser import find_browser, launch
 from ..records.errors import EXPECTED, explain
 from ..settings.endpoints import resolve_model
@@ -34,7 +35,8 @@ class Check:
     message: str
 
 
-async def examine() -> list[Check]:
+async def examine(graphics: Graphics | None = None) -> list[Check]:
+    """`graphics` is from an app that has the terminal. Without it, the terminal is asked."""
     try:
         settings = load_settings()
         home().mkdir(parents=True, exist_ok=True)
@@ -43,11 +45,11 @@ async def examine() -> list[Check]:
     except EXPECTED as error:
         settings, checks = Settings(), [Check("settings", "error", str(explain(error)))]
     engines = [Check(name, "ok", fact) for name, fact in await engine_facts()]
-    return [*checks, await _browser(settings), _sandbox(), _fonts(), _graphics(settings), *engines]
+    checks += [await _browser(settings), *[await asyncio.to_thread(f) for f in (_sandbox, _fonts)]]
+    return [*checks, _graphics(graphics or detect.examine(settings.play.graphics)), *engines]
 
 
-def _graphics(settings: Settings) -> Check:
-    found = detect.examine(settings.play.graphics)
+def _graphics(found: Graphics) -> Check:
     message = f"{found.protocol}. {found.reason} {found.advice or ''}".strip()
     return Check("graphics", "warning" if found.advice else "ok", message)
 

@@ -49,6 +49,13 @@ async def change_files(workspace: Workspace, log: Log, command: FileCommand, id:
     return Outcome(message=message, files=files)
 
 
+def only_adds(workspace: Workspace, command: FileCommand) -> bool:
+    """It replaces and deletes nothing, so it cannot cross a run's work."""
+    return isinstance(command, WriteFiles) and all(
+        workspace.keep(path) in (None, hash) for path, hash in command.files.items()
+    )
+
+
 async def _plan(workspace: Workspace, log: Log, command: FileCommand) -> FilesChanged:
     match command:
         case Undo():

@@ -10,15 +10,16 @@ from ..engines.checks import Checks
 from ..records import commands
 from ..records.base import new_id
 from ..records.commands import Command, Outcome
-from ..records.errors import EXPECTED, UsageError, explain
+from ..records.errors import EXPECTED, ProjectBusy, UsageError, explain
 from ..records.events import Notice, Scope, VersionNamed
+from ..records.text import one_line
 from ..settings.home import installation
 from ..settings.user import load_settings
 from ..store.inbox import Inbox
 from ..store.log import Journal, Log
 from ..workspace.workspace import Workspace
 from . import conversations
-from .files import FileCommand, change_files, find_version
+from .files import FileCommand, change_files, find_version, only_adds
 from .runs import Acknowledge, Runs
 
 POLL_SECONDS = 0.03
@@ -50,13 +51,9 @@ class Owner:
                 try:
                     await self._carry_out(command, number, acknowledge)
                 except Exception as error:  # unanswered, it would fail every later owner too
-                    problem = explain(error)
-                    await acknowledge(
-                        Outcome(message=str(problem), exit_status=problem.exit_status)
-                    )
-                await asyncio.sleep(
-                    0
-                )  # a run that was just started begins before it can be stopped
+                    await acknowledge(Outcome.refusing(explain(error)))
+                # A run that was just started begins before it can be stopped.
+                await asyncio.sleep(0)
             await self._runs.start_queued()
             checking = self._check is not None and not self._check.done()
             if waiting or checking or self._runs.live or self._runs.ended:
@@ -99,7 +96,9 @@ class Owner:
                 await acknowledge(await self._change_files(command, number), ())
             case commands.NameVersion(number=version, name=name):
                 await find_version(log, version)
-                await acknowledge(Outcome(), [(Scope(), VersionNamed(number=version, name=name))])
+                named = VersionNamed(number=version, name=one_line(name, 60))
+                message = f"Version {version} is {f'“{named.name}”' if named.name else 'unnamed'}."
+                await acknowledge(Outcome(message=message), [(Scope(), named)])
             case commands.Check():
                 await self._start_check(command, acknowledge)
             case _:
@@ -109,18 +108,21 @@ class Owner:
                 )
 
     async def _change_files(self, command: FileCommand, number: int) -> Outcome:
-        if self._runs.turn.locked():
-            raise UsageError("A run is changing the project. Wait for it, or stop it first.")
-        async with self._runs.turn:
-            return await change_files(self._workspace, self._log, command, f"command-{number}")
+        change = partial(change_files, self._workspace, self._log, command, f"command-{number}")
+        if not self._runs.turn.locked():
+            async with self._runs.turn:
+                return await change()
+        if only_adds(self._workspace, command):
+            return await change()
+        raise ProjectBusy("A run is changing the project. Wait for it, or stop it first.")
 
     async def _start_check(self, command: commands.Check, acknowledge: Acknowledge) -> None:
         if (revision := await self._workspace.revision()) is None:
             raise UsageError("There is no game to playtest yet.")
         if self._check and not self._check.done():
-            raise UsageError("A playtest is under way.")
+            raise ProjectBusy("A playtest is under way.")
         journal = Journal(self._log, Scope(command.conversation or await self._runs.latest()))
-        await acknowledge(Outcome(), ())
+        await acknowledge(Outcome(revision=revision), ())
         self._check = self._group.create_task(self._playtest(journal, revision, command.summary))
 
     async def _playtest(self, journal: Journal, revision: str, summary: str) -> None:

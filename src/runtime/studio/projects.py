@@ -1,17 +1,14 @@
-"""Makes projects, opens existing games in place, and remembers where they are."""
+"""Makes projects, and opens existing games in place."""
 
-import json
 import os
 import re
 import shlex
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from ..records.errors import UsageError
-from ..records.text import one_line, printable
-from ..settings.home import home, write_atomically
+from ..records.text import numbered, one_line, printable
+from ..settings import recent
 from ..settings.project import (
     PROJECT_FILE,
     EngineName,
@@ -20,8 +17,17 @@ from ..settings.project import (
     load_project,
     update_project,
 )
+from ..workspace.listing import DEPENDENCIES, walk, web_files
 
 _CLUTTER = {".ds_store", "thumbs.db", ".git"}
+
+
+class WhichPage(UsageError):
+    """A folder holds pages, but none that its game plainly starts from."""
+
+    def __init__(self, message: str, pages: list[str]) -> None:
+        super().__init__(message)
+        self.pages = pages
 
 
 def create_project(folder: Path, idea: str, engine: EngineName = "html5") -> Project:
@@ -44,7 +50,7 @@ def create_project(folder: Path, idea: str, engine: EngineName = "html5") -> Pro
         raise UsageError(
             f"Cannot write to {root}: {error.strerror}. Choose a folder that is writable."
         ) from None
-    remember(root)
+    recent.remember(root)
     return project
 
 
@@ -59,8 +65,7 @@ def open_project(folder: Path, engine: EngineName | None = None, entry: str = ""
     if not is_project(root):
         settings = _starting_at(root, entry, engine) if entry else _recognise(root, engine)
         taken = {name.lower() for name in os.listdir(root)}
-        names = ("playloom", *(f"playloom-{number}" for number in range(2, len(taken) + 3)))
-        folders = next(name for name in names if name not in taken)
+        folders = next(name for name in numbered("playloom") if name not in taken)
         update_project(root, name=printable(root.name), **settings, folders=folders)
     project = load_project(root)
     page = project.game / project.settings.entry
@@ -70,7 +75,7 @@ def open_project(folder: Path, engine: EngineName | None = None, entry: str = ""
             f"entry {project.settings.entry}. "
             f"To change that, edit its {PROJECT_FILE}."
         )
-    remember(root)
+    recent.remember(root)
     return project
 
 
@@ -94,12 +99,11 @@ def open_archive(
         shutil.rmtree(root)
         if existed:
             root.mkdir()
-        raise UsageError(str(error).replace(str(root), str(archive))) from None
+        error.args = (str(error).replace(str(root), str(archive)),)
+        raise
 
 
 def _starting_at(root: Path, entry: str, engine: EngineName | None) -> dict[str, str]:
-    from ..workspace.listing import web_files
-
     if engine not in (None, "html5"):
         raise UsageError("--entry is for a plain web game. Leave it out, or --engine.")
     if (page := Path(entry).as_posix()) not in web_files(root):
@@ -114,11 +118,13 @@ def _recognise(root: Path, engine: EngineName | None) -> dict[str, str]:
         return settings
     if engine:
         raise UsageError(f"{root} holds no {engine} game. Leave --engine out, or check the folder.")
-    if page := next(root.glob("*/index.html"), None):
-        command = ["playloom", "open", str(root), "--entry", page.relative_to(root).as_posix()]
-        raise UsageError(
-            f"{root} holds no game at its top. Choose {page.parent.name}/ itself or, if that game "
-            f"loads files from beside it, run: {shlex.join(command)}"
+    if pages := _pages(root):
+        command = shlex.join(["playloom", "open", str(root), "--entry", pages[0]])
+        others = f" Its other pages: {', '.join(pages[1:6])}." * (len(pages) > 1)
+        raise WhichPage(
+            f"{root} has no index.html at its top. Name the page that its game starts from, as in: "
+            f"{command}\nOr open the game's own folder, if it needs nothing outside.{others}",
+            pages,
         )
     raise UsageError(
         f"{root} holds no game: no index.html or single page, no package.json with a `build` "
@@ -127,28 +133,26 @@ def _recognise(root: Path, engine: EngineName | None) -> dict[str, str]:
     )
 
 
+def _pages(root: Path) -> list[str]:
+    """Those near the top, the likeliest first. `root` may be any folder, however large."""
+
+    def skip(path: str, entry: os.DirEntry[str]) -> bool:
+        if entry.name[0] == "." or entry.name in DEPENDENCIES:
+            return True
+        if entry.is_dir(follow_symlinks=False):
+            return path.count("/") >= 2 or not os.access(entry, os.R_OK | os.X_OK)
+        return not entry.name.lower().endswith((".html", ".htm"))
+
+    def rank(page: str) -> tuple[bool, int, str]:
+        return Path(page).stem.lower() != "index", page.count("/"), page
+
+    return sorted(walk(root, skip), key=rank)
+
+
+def slug(idea: str) -> str:
+    return "-".join(re.findall(r"\w+", idea.lower())[:5])[:40] or "game"
+
+
 def free_folder(parent: Path, idea: str) -> Path:
     """A folder named for an idea, which does not exist yet."""
-    stem = "-".join(re.findall(r"\w+", idea.lower())[:5])[:40] or "game"
-    names = (f"{stem}-{number}" if number > 1 else stem for number in range(1, 10_000))
-    return next(parent / name for name in names if not (parent / name).exists())
-
-
-def recent() -> list[Path]:
-    """Newest first. A folder may have moved since."""
-    with suppress(OSError, ValueError):
-        return [Path(root) for root in json.loads((home() / "projects.json").read_bytes())]
-    return []
-
-
-def remember(root: Path) -> None:
-    _change_recent(lambda roots: [root, *(other for other in roots if other != root)])
-
-
-def forget(root: Path) -> None:
-    _change_recent(lambda roots: [other for other in roots if other != root])
-
-
-def _change_recent(change: Callable[[list[Path]], list[Path]]) -> None:
-    if (roots := change(before := recent())) != before:
-        write_atomically(home() / "projects.json", json.dumps([*map(str, roots)]).encode())
+    return next(parent / name for name in numbered(slug(idea)) if not (parent / name).exists())

@@ -189,11 +189,12 @@ class Runs:
         await acknowledge(Outcome(message=message), entries)
 
     async def pause(self, command: Pause, acknowledge: Acknowledge) -> None:
-        if (run := self.live.get(command.conversation)) is None:
+        if (run := self.live.get(command.conversation or await self.latest())) is None:
             raise UsageError("Nothing is running.")
         held = RunHeld(reason="paused" if command.paused else None)
         (run.unpaused.clear if command.paused else run.unpaused.set)()
-        await acknowledge(Outcome(), [(run.journal.scope, held)])
+        message = "It will pause at its next step." * command.paused
+        await acknowledge(Outcome(message=message), [(run.journal.scope, held)])
 
     async def answer(self, command: Answer, acknowledge: Acknowledge) -> None:
         id = command.id.strip().lower()

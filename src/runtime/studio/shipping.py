@@ -14,6 +14,7 @@ from ..records.errors import UsageError
 from ..records.text import well_formed
 from ..settings.home import write_atomically
 from ..settings.keys import known_secrets
+from ..settings.project import Project
 from ..settings.user import load_settings
 from ..workspace.workspace import Workspace
 from .files import find_version
@@ -44,8 +45,7 @@ async def ship(
         revision = await workspace.revision()
     else:
         revision = (await find_version(viewer.log, version)).revision
-    name = f"{workspace.root.name}-{(revision or '')[:8]}.zip"
-    target = (target or project.folder("exports") / name).expanduser().absolute()
+    target = (target or usual_package(project, revision or "")).expanduser().absolute()
     _check_target(target)
     source = workspace.objects.files(revision) if revision else {}
     if not revision or (project.settings.engine == "html5" and project.page not in source):
@@ -66,6 +66,10 @@ async def ship(
         cause = "only its package was played" if tried.account else "it has not passed a playtest"
         warnings.append(f"This revision is not verified: {cause}.")
     return Shipped(target, (*warnings, *tried.warnings), tried.account)
+
+
+def usual_package(project: Project, revision: str) -> Path:
+    return project.folder("exports") / f"{project.root.name}-{revision[:8]}.zip"
 
 
 def _is_page(target: Path) -> bool:

@@ -1,7 +1,10 @@
 """Has the owner play the user's own changes, and waits for its verdict."""
 
-from ..records.commands import Check
-from ..records.errors import PlayloomError
+import asyncio
+from contextlib import suppress
+
+from ..records.commands import Check, Outcome
+from ..records.errors import PlayloomError, ProjectBusy
 from ..records.events import Notice, PlaytestFinished, VersionCreated
 from ..records.playtest import Report
 from ..store.lock import is_owned
@@ -13,8 +16,8 @@ async def verify(viewer: Viewer, summary: str = "") -> Report | None:
     project, log = viewer.project, viewer.log
     if not (project.game / project.settings.entry).is_file():
         return None
-    revision, after = await viewer.workspace.revision(), await log.end()
-    await viewer.send(Check(summary=summary))
+    started = await _start(viewer, Check(summary=summary))
+    revision, after = started.revision, started.after
     while True:
         # In this order, so that an owner's last events are seen before its absence is.
         owned, mark = is_owned(project.state), await log.db.mark()
@@ -28,3 +31,11 @@ async def verify(viewer: Viewer, summary: str = "") -> Report | None:
             cause = trouble.text if trouble else "Its playtest was interrupted."
             raise PlayloomError(f"The game was not played. {cause}")
         await log.db.wait(mark, 0.1)
+
+
+async def _start(viewer: Viewer, check: Check) -> Outcome:
+    """After any playtest that is under way, which may be of an earlier revision."""
+    while True:
+        with suppress(ProjectBusy):
+            return await viewer.send(check)
+        await asyncio.sleep(0.5)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..records.commands import MAX_MESSAGE, Command, Outcome, Send
-from ..records.errors import PlayloomError, UsageError, refusal
+from ..records.errors import PlayloomError, UsageError
 from ..records.events import Draft, Event
 from ..settings.home import installation
 from ..settings.keys import known_secrets
@@ -41,6 +41,10 @@ class Viewer:
         self.workspace = workspace
         self.project = workspace.project
         self.log = log
+        self.editing = asyncio.Lock()
+        """Held from planning one of the user's edits to writing it."""
+        self.unwritten: list[str] = []
+        """The user's edits that are waiting for a run to end."""
         self._in_process = in_process
         self._owner: asyncio.Task[None] | None = None
         self._child: subprocess.Popen[bytes] | None = None
@@ -62,10 +66,10 @@ class Viewer:
                 self._ensure_owner()
                 await self.log.db.wait(mark, 0.02)
         except PlayloomError as error:  # it must not take effect later, when nobody expects it
-            await inbox.acknowledge(number, Outcome(message=str(error), exit_status=1))
+            await inbox.acknowledge(number, Outcome.refusing(error))
             raise
         if outcome.exit_status:
-            raise refusal(outcome.message, outcome.exit_status)
+            raise outcome.as_error()
         return outcome
 
     async def follow(self, after: int) -> AsyncGenerator[Update]:

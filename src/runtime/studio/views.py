@@ -6,12 +6,11 @@ from typing import Literal
 
 from ..agents.gate import latest_playtest
 from ..agents.questions import open_questions
+from ..records.errors import UsageError
 from ..records.events import (
     AssistantMessage,
-    Change,
     ConversationUpdated,
     Event,
-    FilesChanged,
     PlaytestFinished,
     QuestionAsked,
     RunFinished,
@@ -23,7 +22,6 @@ from ..records.events import (
 )
 from ..store.lock import is_owned
 from ..store.log import Log
-from ..workspace.snapshots import net_changes
 from ..workspace.workspace import Workspace
 
 State = Literal[
@@ -112,13 +110,18 @@ async def run_view(log: Log, owned: bool, conversation: str | None = None) -> Ru
     return RunView(state, owned, start.conversation, start.run, start.time, "", questions)
 
 
-async def status(workspace: Workspace, log: Log, conversation: str | None = None) -> Status:
+async def present_run(workspace: Workspace, log: Log, conversation: str | None = None) -> RunView:
     """Of one conversation; else of any that is live; else of the latest."""
     owned = is_owned(workspace.project.state)
     run = await run_view(log, owned, conversation)
     if owned and not conversation and not run.live:
         runs = [await run_view(log, owned, each.id) for each in await conversations(log)]
-        run = next((other for other in runs if other.live), run)
+        return next((other for other in runs if other.live), run)
+    return run
+
+
+async def status(workspace: Workspace, log: Log, conversation: str | None = None) -> Status:
+    run = await present_run(workspace, log, conversation)
     revision = await workspace.revision()
     version = await log.latest(VersionCreated, where={"revision": revision or ""})
     return Status(
@@ -136,6 +139,13 @@ async def conversations(log: Log) -> list[Conversation]:
     return [conversation for _, conversation in sorted(found, key=lambda pair: -pair[0])]
 
 
+async def find_conversation(log: Log, id: str) -> Conversation:
+    for each in await conversations(log):
+        if each.id == id.strip().lower():
+            return each
+    raise UsageError(f"There is no conversation {id}. `playloom chat` lists them.")
+
+
 async def versions(log: Log) -> list[Version]:
     names = {named.number: named.name for named in await log.bodies(VersionNamed)}
     return [
@@ -143,11 +153,6 @@ async def versions(log: Log) -> list[Version]:
         for e in await log.events(VersionCreated)
         if isinstance(v := e.body, VersionCreated)
     ]
-
-
-async def run_changes(log: Log, run: str) -> tuple[Change, ...]:
-    """What a run changed in all, one entry a file."""
-    return net_changes(await log.bodies(FilesChanged, run=run))
 
 
 async def usage(log: Log, by: Literal["run", "role", "model", "project"]) -> dict[str, Spent]:

@@ -1,6 +1,7 @@
 """Every tool that needs no agent, by family. A role lists families or single tools."""
 
 from importlib import import_module
+from types import ModuleType
 
 from ..settings.project import Project
 from ..settings.user import Settings
@@ -27,8 +28,17 @@ def families(project: Project, settings: Settings) -> dict[str, tuple[Tool, ...]
     All are imported for every run, so each imports heavy libraries inside its functions.
     """
     found = {}
-    for name in FAMILIES:
-        module = import_module(f".{name}", __package__)
+    for name, module in _modules().items():
         optional = getattr(module, "optional_tools", lambda *_: ())
         found[name] = (*getattr(module, "TOOLS", ()), *optional(project, settings))
     return found
+
+
+def tool_names() -> list[str]:
+    """With the optional tools, whether or not a project has them."""
+    defined = (value for module in _modules().values() for value in vars(module).values())
+    return [value.name for value in defined if isinstance(value, Tool)]
+
+
+def _modules() -> dict[str, ModuleType]:
+    return {name: import_module(f".{name}", __package__) for name in FAMILIES}

@@ -4,6 +4,7 @@ import asyncio
 
 from pydantic import Field
 
+from .changes import name_changes
 from .context import Permission, Request, ToolContext
 from .tool import Arguments, Result, tool
 
@@ -37,9 +38,8 @@ async def run_command(context: ToolContext, arguments: RunCommand) -> Result:
             status, ending = 1, f"Stopped: it timed out after {arguments.timeout} seconds."
     if process.flooded:
         ending = "Stopped: it printed too much. Send its output through `head` or to a file."
-    if context.changes:
-        names = (c.path + " (deleted)" * (c.after is None) for c in context.changes[:20])
-        ending += f" Changed: {', '.join(names)}"
+    if names := name_changes(context.changes, most=20):
+        ending += f" Changed: {names}"
     return Result(f"{process.take_output().rstrip()}\n{ending}".lstrip(), ok=status == 0)
 
 

@@ -14,6 +14,8 @@ from ..settings.user import Settings
 from .context import Request, ToolContext
 from .tool import Arguments, Result, Tool, tool
 
+SECONDS = 120
+
 
 class GitCommit(Arguments):
     """Commit these files to the user's git repository. Only when they ask for a commit."""
@@ -41,7 +43,10 @@ async def git_commit(context: ToolContext, arguments: GitCommit) -> Result:
     await context.permit(Request("git" if sandbox else "unsandboxed", "Commit to git", detail))
     await context.journal.record(CommandStarted(call=context.call))
     async with processes.start(command, workspace.project, sandbox=sandbox, git=True) as process:
-        status = await asyncio.wait_for(process.collect(), 120)
+        try:
+            status = await asyncio.wait_for(process.collect(), SECONDS)
+        except TimeoutError:
+            raise ToolError(f"git was stopped after {SECONDS} seconds. Tell the user.") from None
     return Result(process.take_output(), ok=status == 0)
 
 

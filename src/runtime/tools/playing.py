@@ -6,12 +6,11 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from ..engines.checks import picture_for_model
 from ..records.errors import ToolError, UsageError
-from ..records.messages import Image
 from ..records.playtest import Report
-from ..records.text import one_line
+from ..records.text import count, one_line
 from .context import ToolContext
+from .evidence import playtest_result
 from .tool import Arguments, Result, tool
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ _MAX_SAVED_SECONDS = 180
 
 
 class Playtest(Arguments):
-    """Play the game in a real browser, and get its faults and pictures of the play."""
+    """Play the game in a real browser. Gives its faults, and pictures on a desktop and a phone."""
 
     seed: int = 1
 
@@ -34,8 +33,7 @@ class Playtest(Arguments):
 async def playtest(context: ToolContext, arguments: Playtest) -> Result:
     revision = await _revision(context)
     result = await context.checks.playtest(context.journal, revision, arguments.seed)
-    text = result.report.describe(context.workspace.project.game_prefix)
-    return Result(text, result.report.verdict != "fail", picture_for_model(result))
+    return playtest_result(result, context.workspace.project.game_prefix)
 
 
 class Play(Arguments):
@@ -43,7 +41,9 @@ class Play(Arguments):
     `scenario` if named. Returns a picture, the text and window.gameState. Steps: `press
     ArrowLeft+Space 0.5`, `wait 2`, `click X Y`, `click LABEL`, `drag X Y X Y`, `type TEXT`,
     `js CODE` (to skip ahead), `look`, `expect text WORDS`, `until 20 state boss.hp <= 0`. X Y are
-    pixels of 1024x768, or of 390x844 on a phone, where clicks and drags are touches."""
+    pixels of 1024x768, or of 390x844 on a phone, where clicks and drags are touches. Game time
+    passes only in steps: 0.5 s to load, 0.15 s after a press or click, 0.1 s after `js`.
+    The first step that fails ends the play."""
 
     steps: tuple[str, ...] = ()
     scenario: str | None = None
@@ -56,20 +56,29 @@ class Play(Arguments):
 
 @tool("read")
 async def play(context: ToolContext, arguments: Play) -> Result:
-    report, pictures = await _replay(context, _scenario(context, arguments))
-    images = await _shown(context, arguments, pictures)
-    return Result(_account(context, report), report.verdict != "fail", images)
+    scenario = _scenario(context, arguments)
+    return await _result(context, arguments, scenario, *await _replay(context, scenario))
 
 
-async def _shown(
-    context: ToolContext, arguments: Play, pictures: dict[str, bytes]
-) -> tuple[Image, ...]:
+async def _result(
+    context: ToolContext,
+    arguments: Play,
+    scenario: "Scenario",
+    report: Report,
+    pictures: dict[str, bytes],
+) -> Result:
+    """With no verdict: only a whole playtest gives one."""
     from ..workspace.pictures import keep_picture
 
+    prefix, objects = context.workspace.project.game_prefix, context.workspace.objects
+    lines = [report.summary, *(fault.describe(prefix) for fault in report.findings)]
+    given = sum(bool(step.strip()) for step in arguments.steps)
+    if given and (saved := len(scenario.steps) - given):
+        lines.append(f"Yours are counted after the scenario's {count(saved, 'step')}.")
     looks = any(step.strip().lower() == "look" for step in arguments.steps)
     png = pictures.get("contact_sheet" if looks else "screenshot")
-    objects = context.workspace.objects
-    return ((await asyncio.to_thread(keep_picture, objects, png, "play.png"))[0],) if png else ()
+    images = ((await asyncio.to_thread(keep_picture, objects, png, "play.png"))[0],) if png else ()
+    return Result("\n".join(lines), report.verdict != "fail", images)
 
 
 class SavePlay(Play):
@@ -90,9 +99,9 @@ async def save_play(context: ToolContext, arguments: SavePlay) -> Result:
     is_picture = target.lower().endswith(".png")
     path = target if is_picture else _scenario_path(context, target, scenario)
     report, pictures = await _replay(context, scenario)
-    images = await _shown(context, arguments, pictures)
+    played = await _result(context, arguments, scenario, report, pictures)
     if report.verdict != "pass":
-        return Result(f"Not saved.\n{_account(context, report)}", False, images)
+        return Result(f"Not saved.\n{played.text}", False, played.images)
     if is_picture:
         content = await asyncio.to_thread(cover, Shot(pictures["screenshot"]))
     elif report.seconds > _MAX_SAVED_SECONDS:
@@ -102,7 +111,7 @@ async def save_play(context: ToolContext, arguments: SavePlay) -> Result:
     else:
         content = scenario.model_copy(update={"name": Path(path).stem}).dump().encode()
     await context.write({path: content}, "Save")
-    return Result(f"Saved {path}. {report.summary}", True, images)
+    return Result(f"Saved {path}. {report.summary}", True, played.images)
 
 
 async def _revision(context: ToolContext) -> str:
@@ -168,12 +177,6 @@ async def _replay(context: ToolContext, scenario: "Scenario") -> tuple[Report, d
         with tempfile.TemporaryDirectory() as out:
             report = await tester.replay(files, scenario, entry=entry, out=Path(out))
             return report, {k: Path(out, name).read_bytes() for k, name in report.evidence.items()}
-
-
-def _account(context: ToolContext, report: Report) -> str:
-    """With no verdict: only a whole playtest gives one."""
-    prefix = context.workspace.project.game_prefix
-    return "\n".join([report.summary, *(fault.describe(prefix) for fault in report.findings)])
 
 
 TOOLS = (playtest, play, save_play)

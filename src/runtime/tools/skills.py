@@ -18,10 +18,10 @@ MAX_LISTED = 40
 
 
 def find_skills(project: Project) -> dict[str, Path]:
-    """A project's skill is never reached through a link, which could lead anywhere."""
+    """A project's skill wins, and is never reached through a link, which could lead anywhere."""
     own = [path for folder in PROJECT_FOLDERS for path in (project.root / folder).glob("*/*")]
-    paths = [*(home() / "skills").glob("*/*"), *(path for path in own if path.resolve() == path)]
-    return {p.parent.name.lower(): p for p in sorted(paths) if p.name.lower() == "skill.md"}
+    paths = [*sorted(home().glob("skills/*/*")), *sorted(p for p in own if p.resolve() == p)]
+    return {p.parent.name.lower(): p for p in paths if p.name.lower() == "skill.md"}
 
 
 def describe_skills(project: Project) -> str:
@@ -51,7 +51,7 @@ class LoadSkill(Arguments):
 @tool("read")
 async def load_skill(context: ToolContext, arguments: LoadSkill) -> str:
     skills = find_skills(context.workspace.project)
-    if (path := skills.get(arguments.name.lower())) is None:
+    if (path := skills.get(arguments.name.strip().lower())) is None:
         raise ToolError(f"There is no such skill. {suggest(arguments.name, [*skills])}")
     files = sorted(web_files(path.parent).keys() - {path.name})
     if arguments.file and arguments.file not in files:

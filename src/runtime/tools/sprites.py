@@ -1,6 +1,7 @@
 """Tools that make pictures with no image model."""
 
 import asyncio
+import re
 
 from pydantic import Field
 
@@ -14,6 +15,16 @@ from ..records.text import one_line
 from .context import ToolContext
 from .tool import Arguments, Result, tool
 
+LONGEST_QUERY = 200
+MOST_PICTURED = 24
+_FILLERS = ("a", "an", "the", "and", "or", "of", "with", "in", "on", "for", "和", "的")
+
+
+class Sprite(SpriteOrder):
+    size: int | None = Field(
+        None, description="width; default 96, but an svg with a side of 48 or more keeps its own"
+    )
+
 
 class FindSprites(Arguments):
     """See stock sprites by word, kind or setting."""
@@ -25,7 +36,7 @@ class MakeSprites(Arguments):
     """Make all of a game's pictures in one call, as assets/NAME.png: stock sprites (most things
     exist), your own svg or grid, and scenery (parallax backdrop, tiles, top-down floor)."""
 
-    sprites: list[SpriteOrder] = Field([], max_length=48)
+    sprites: list[Sprite] = Field([], max_length=48)
     scenery: list[Scenery] = []
     setting: str = Field(
         "", description="forest, space, ocean, city, dungeon, graveyard, snow, desert..."
@@ -42,7 +53,10 @@ class MakeSprites(Arguments):
 
 @tool("read")
 async def find_sprites(context: ToolContext, arguments: FindSprites) -> Result:
-    text, sheet = await in_pool(_find, arguments.query)
+    query, unread = arguments.query[:LONGEST_QUERY], arguments.query[LONGEST_QUERY:]
+    text, sheet = await in_pool(_find, query)
+    if unread.strip():
+        text += f"\nToo long. Ask again for the rest: {one_line(unread)}"
     return Result(text, images=await _shown(context, sheet))
 
 
@@ -87,14 +101,36 @@ def _find(query: str) -> tuple[str, bytes]:
     from ..assets.stock.settings import settings
     from ..assets.stock.things import search
 
-    if found := search(query, 24):
-        return "\n".join(map(describe, found)), stock_sheet(found)
-    return f"Nothing matches. Draw it as svg, or try a setting: {', '.join(settings())}.", b""
+    found = search(query, 3 * MOST_PICTURED)
+    pictured, others = found[:MOST_PICTURED], [each.name for each in found[MOST_PICTURED:]]
+    lines = [*map(describe, pictured)]
+    if others:
+        lines.append(f"Also, not pictured: {', '.join(others)}.")
+    for word in _unused_words(query, [each.name for each in found]):
+        near = ", ".join(each.name for each in search(word, 3))
+        lines.append(
+            f"`{word}` has no exact match above. Nearest: {near}."
+            if near
+            else f"Nothing matches `{word}`."
+        )
+    if not found:
+        lines.append(f"Try one word, an emoji or a setting ({', '.join(settings())}), or draw it.")
+    return "\n".join(lines), stock_sheet(pictured) if found else b""
 
 
-def _make(
-    look: Look, sprites: list[SpriteOrder], scenery: list[Scenery]
-) -> tuple[Batch, list[str]]:
+def _unused_words(query: str, names: list[str]) -> list[str]:
+    """Those that are no stock thing, setting or kind, nor part of a name that was found."""
+    from ..assets.stock.things import table, vocabulary
+    from ..assets.stock.words import matches, phrase
+
+    single = [*_FILLERS, *table("things"), *(word for name in names for word in phrase(name))]
+    known = [*vocabulary().words, *vocabulary().places, *map(phrase, single)]
+    for match in reversed([*matches(query, dict.fromkeys(known))]):
+        query = f"{query[: match.start]} {query[match.end :]}"
+    return [*dict.fromkeys(re.findall(r"[^\W_]+", query))]
+
+
+def _make(look: Look, sprites: list[Sprite], scenery: list[Scenery]) -> tuple[Batch, list[str]]:
     from ..assets.stock.pictures import make_pictures
     from ..assets.stock.settings import setting
 

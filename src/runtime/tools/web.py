@@ -72,8 +72,12 @@ async def _text(response: httpx.Response) -> str:
     async for piece in response.aiter_text():
         if len(text := text + piece) > MAX_BYTES or "\0" in piece:
             raise ToolError(f"That is not text, or is past the limit of {MAX_BYTES >> 20} MB.")
-    is_page = "html" in response.headers.get("content-type", "")
-    return await asyncio.to_thread(markdownify, text) if is_page else text
+    if "html" not in response.headers.get("content-type", ""):
+        return text
+    try:
+        return await asyncio.to_thread(markdownify, text)
+    except RecursionError:
+        raise ToolError("The page is nested too deeply to be read. Do without it.") from None
 
 
 TOOLS = (read_page,)

@@ -1,5 +1,6 @@
 """Tools that change the project's files."""
 
+from ..records.base import new_id
 from ..records.errors import ToolError
 from ..records.text import count
 from ..workspace.workspace import Workspace
@@ -52,7 +53,11 @@ async def edit_file(context: ToolContext, arguments: EditFile) -> str:
     if edited == text:
         raise ToolError("That edit changes nothing: `new` is what the file already holds.")
     await context.write({name: _encode(edited)}, "Edit", in_place=True)
-    return f"Edited {name}."
+    if not arguments.all:
+        return f"Edited {name}."
+    mark = new_id()  # `old` may match loosely, so only `replace` knows where
+    places = replace(text, arguments.old, mark, everywhere=True).count(mark)
+    return f"Edited {name} in {count(places, 'place')}."
 
 
 def _file_or_folder(workspace: Workspace, name: str) -> dict[str, bytes]:

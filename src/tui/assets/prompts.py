@@ -1,23 +1,21 @@
 """The questions behind each action of the assets screen. Each gives the work to do, or `None`."""
 
-import shlex
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, cast
-from urllib.parse import unquote
+from typing import TYPE_CHECKING, Any, cast
 
 from ...runtime.assets import changes, fitting
 from ...runtime.assets.briefs import Brief, brief_of
-from ...runtime.assets.changes import Changes
 from ...runtime.assets.imports import bring_in
 from ...runtime.assets.library import Asset, Library
 from ...runtime.assets.style import load_style
 from ...runtime.assets.uses import used_by
 from ...runtime.imaging.steps import Action
 from ...runtime.settings.user import load_settings
+from ...runtime.studio.editing import AssetEdit
 from ..screens.dialogs import Ask, Confirm, Pick
+from ..typed_paths import typed_paths
 from ..widgets.blocks import Row
 from ..wording import brief
 
@@ -38,6 +36,11 @@ EDITS: dict[Action, tuple[str, str]] = {
     "recolour": ("map to a palette", "Colours, or how many to keep. Empty is the style's palette."),
     "outline": ("draw a line round it", "A colour. Empty is black."),
 }
+FROM_STOCK = {
+    "sprite": ("Sprite", "from the stock", "A word or an emoji, such as ghost."),
+    "effect": ("Sound effect", "made here", "Such as jump, coin or explosion."),
+    "music": ("Music", "a loop, made here", "A mood, such as calm or spooky."),
+}
 PURPOSES = {
     "character": "one sprite",
     "icons": "a sheet, cut into pieces",
@@ -52,8 +55,16 @@ PURPOSES = {
 @dataclass(frozen=True)
 class Job:
     doing: str
-    work: Callable[[], Changes | Awaitable[Changes]]
-    paid: bool = False
+    edit: AssetEdit
+
+
+def _job(doing: str, change: Callable[..., Any], *assets: Asset, **options: object) -> Job:
+    """The assets are found again when the change is made, as a run may have changed them."""
+
+    def plan(library: Library) -> Any:
+        return change(library, *(library.find(asset.path) for asset in assets), **options)
+
+    return Job(doing, AssetEdit(plan))
 
 
 @dataclass(frozen=True)
@@ -75,9 +86,7 @@ class Prompts:
             value = await self.app.push_screen_wait(Ask(action.capitalize(), detail=question))
         if value is None:
             return None
-        return Job(
-            f"Editing {asset.stem}", partial(changes.edit, self.library, asset, action, value)
-        )
+        return _job(f"Editing {asset.stem}", changes.edit, asset, action=action, value=value)
 
     async def use(self, asset: Asset) -> Job | None:
         library = self.library
@@ -92,38 +101,38 @@ class Prompts:
         if not (path := await self.app.push_screen_wait(pick)):
             return None
         old = library.find(str(path))
-        swap = partial(changes.use_instead, library, asset, old)
+        swap = partial(_job, "Swapping", changes.use_instead, asset, old)
         was, now = (fitting.size(library, each) for each in (old, asset))
         if library.atlas(asset.path):
-            return Job("Swapping", swap)
+            return swap()
         if frames := fitting.frames(library, old):
             rows = [Row(name, brief(name)) for name in frames]
             frame = await self.app.push_screen_wait(Pick("Which frame?", rows))
-            return Job("Swapping", partial(swap, frame=str(frame))) if frame else None
+            return swap(frame=str(frame)) if frame else None
         size: object = "keep"
         if was != now:
             rows = [Row("fit", f"Fit it to {was}", "as the old one"), Row("keep", f"Keep {now}")]
             size = await self.app.push_screen_wait(Pick("Which size?", rows))
-        return Job("Swapping", partial(swap, fit=size == "fit")) if size else None
+        return swap(fit=size == "fit") if size else None
 
     async def bring_in(self) -> Job | None:
         detail = "The path of a picture, a sound, a folder or a pack's ZIP. Or drag it here."
         if not (text := await self.app.push_screen_wait(Ask("Import", detail=detail))):
             return None
-        return Job("Importing", partial(bring_in, self.library, _paths(text)))
+        return _job("Importing", bring_in, sources=typed_paths(text))
 
     async def rename(self, asset: Asset) -> Job | None:
         name = await self.app.push_screen_wait(Ask("Rename", asset.stem))
         if not name or name == asset.stem:
             return None
-        return Job("Renaming", partial(changes.rename, self.library, asset, name))
+        return _job("Renaming", changes.rename, asset, name=name)
 
     async def delete(self, asset: Asset) -> Job | None:
         users = used_by(self.library, asset.path) if asset.ships else []
         detail = f"It is used by {', '.join(users[:5])}. " * bool(users) + "Undo brings it back."
         if not await self.app.push_screen_wait(Confirm(f"Delete {asset.stem}?", detail, "delete")):
             return None
-        return Job("Deleting", partial(changes.delete, self.library, asset, force=True))
+        return _job("Deleting", changes.delete, asset, force=True)
 
     async def licence(self, asset: Asset) -> Job | None:
         question = Ask(
@@ -132,7 +141,7 @@ class Prompts:
         if (terms := await self.app.push_screen_wait(question)) is None:
             return None
         credit = await self.app.push_screen_wait(Ask("Credit", asset.origin.credit, "Who made it."))
-        return Job("Saving", partial(changes.set_licence, self.library, asset, terms, credit))
+        return _job("Saving", changes.set_licence, asset, licence=terms, credit=credit)
 
     async def style(self) -> Job | None:
         style, values = load_style(self.library.project), {}
@@ -146,15 +155,19 @@ class Prompts:
             ) is None:
                 return None
             values[key] = answer
-        return Job("Saving", partial(changes.set_style, self.library, values))
+        return _job("Saving", changes.set_style, values=values)
 
     async def generate(self) -> Job | None:
-        from ...runtime.assets.image_model import ImageModel
-
-        ImageModel(load_settings())  # with none set, say so before asking anything
-        rows = [Row(name, name.capitalize(), about) for name, about in PURPOSES.items()]
-        kind = await self.app.push_screen_wait(Pick("Generate", rows))
-        return await self._describe(str(kind)) if kind else None
+        rows = [Row(kind, label, about) for kind, (label, about, _) in FROM_STOCK.items()]
+        if has_model := bool(load_settings().art.model):
+            rows += [Row(kind, kind.capitalize(), f"{to}; paid") for kind, to in PURPOSES.items()]
+        detail = "No image model is set. With one under [art] in the settings, it can paint too."
+        pick = Pick("Make a new asset", rows, detail="" if has_model else detail)
+        if (kind := str(await self.app.push_screen_wait(pick))) not in FROM_STOCK:
+            return await self._describe(kind) if kind in PURPOSES else None
+        label, _, question = FROM_STOCK[kind]
+        word = await self.app.push_screen_wait(Ask(label, detail=question))
+        return _job("Making it", changes.from_stock, kind=kind, word=word) if word else None
 
     async def again(self, asset: Asset) -> Job | None:
         from ...runtime.assets.generation import saved_brief
@@ -174,13 +187,4 @@ class Prompts:
         question = Confirm(f"Pay {order.model.name} for one picture?", order.prompt[:700], "send")
         if not await self.app.push_screen_wait(question):
             return None
-        return Job("Painting", partial(generate, order), paid=True)
-
-
-def _paths(text: str) -> list[Path]:
-    """As typed, or as a terminal pastes dragged files: quoted, escaped or as addresses."""
-    try:
-        words = [text] if Path(text).expanduser().exists() else shlex.split(text)
-    except (ValueError, OSError, RuntimeError):
-        words = [text]
-    return [Path(unquote(word[7:]) if word.startswith("file://") else word) for word in words]
+        return Job("Painting", AssetEdit(lambda _: generate(order), paid=True))

@@ -10,12 +10,13 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 from textual.worker import Worker
 
-from ...runtime.assets.changes import commit
+from ...runtime.assets.changes import Changes
 from ...runtime.assets.library import Asset, Kind, Library
 from ...runtime.records.commands import Undo
 from ...runtime.records.errors import EXPECTED, PlayloomError
 from ...runtime.records.events import VersionCreated
 from ...runtime.records.text import count
+from ...runtime.studio.editing import edit_assets
 from ...runtime.studio.verifying import verify
 from ...runtime.studio.viewer import Viewer
 from ..screens.page import Page
@@ -28,7 +29,7 @@ from .views import AssetRow, AssetView, earlier
 
 _KINDS = (None, *get_args(Kind))
 _OF_AN_ASSET = ("edit", "compare", "use", "rename", "delete", "licence", "again")
-_EMPTY = "No pictures or sounds yet. Press i to import some, or drop files into the game's folder."
+_EMPTY = "No pictures or sounds yet. Press i to import some, or n to make one."
 
 
 class AssetsScreen(Page):
@@ -50,7 +51,7 @@ class AssetsScreen(Page):
         Binding("i", "do('bring_in')", "Import", id="assets.import"),
         Binding("slash,ctrl+f", "search", "Search", id="assets.search"),
         Binding("f", "filter", "Filter", id="assets.filter"),
-        Binding("n", "do('generate')", "Generate", id="assets.generate"),
+        Binding("n", "do('generate')", "New", id="assets.generate"),
         Binding("a", "do('again')", "Again", id="assets.again"),
         Binding("r", "do('rename')", "Rename", id="assets.rename"),
         Binding("d,delete", "do('delete')", "Delete", id="assets.delete"),
@@ -157,7 +158,7 @@ class AssetsScreen(Page):
     def action_back(self) -> None:
         if self._job and self._worker:
             self._worker.cancel()
-            self.shell.inform("Cancelled." + " It may still be charged for." * self._job.paid)
+            self.shell.inform("Cancelled." + " It may still be charged for." * self._job.edit.paid)
         elif not self.rows.has_focus:
             if self._search.has_focus:
                 self._search.clear()
@@ -197,28 +198,40 @@ class AssetsScreen(Page):
     async def _carry_out(self, asking: Awaitable[Job | None]) -> None:
         if not (job := await asking):
             return
-        viewer = self.viewer
+        viewer, app = self.viewer, self.shell
+
+        def waiting() -> None:
+            self._end(job)
+            app.inform("A run is changing the game. This will be done as soon as it ends.")
+
         try:
             self._job = job
             self._note()
-            planned = await asyncio.to_thread(job.work)
-            changes = await planned if isinstance(planned, Awaitable) else planned
-            await commit(viewer.workspace, viewer.send, changes)
+            changes = await edit_assets(viewer, job.edit, waiting)
         finally:
+            self._end(job)
+        again = ["Playing it again…"] * changes.replay
+        app.inform(" ".join([changes.summary, *changes.notes, *again]))
+        if changes.problems:
+            app.complain(PlayloomError("\n".join(changes.problems[:5])))
+        if self.is_attached:
+            await self._show_result(changes)
+        if changes.replay and (report := await verify(viewer, changes.summary)):
+            if report.verdict == "pass":
+                app.inform("✓ The game still passes its playtest.")
+            else:
+                app.complain(PlayloomError(report.describe(viewer.project.game_prefix)))
+
+    def _end(self, job: Job) -> None:
+        """The screen is free for other work, and to be left."""
+        if self._job is job:
             self._job = None
             self._fill()
-        again = ["Playing it again…"] * changes.replay
-        self.shell.inform(" ".join([changes.summary, *changes.notes, *again]))
-        if changes.problems:
-            self.shell.complain(PlayloomError("\n".join(changes.problems[:5])))
+
+    async def _show_result(self, changes: Changes) -> None:
         self._comparing = not changes.replay
         if changes.made:
             self._kind = None
             with self.prevent(Input.Changed):
                 self._search.clear()
         await self._read(changes.made[-1 if changes.replay else 0] if changes.made else None)
-        if changes.replay and (report := await verify(viewer, changes.summary)):
-            if report.verdict == "pass":
-                self.shell.inform("✓ The game still passes its playtest.")
-            else:
-                self.shell.complain(PlayloomError(report.describe(viewer.project.game_prefix)))

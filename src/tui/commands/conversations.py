@@ -1,16 +1,16 @@
 """Commands about conversations and messages."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...runtime.records.commands import Compact, UpdateConversation
 from ...runtime.records.errors import UsageError
+from ...runtime.records.text import numbered
 from ...runtime.settings.home import write_atomically
-from ...runtime.studio.projects import free_folder
-from ..chat.attachments import find_file
+from ...runtime.studio.projects import slug
 from ..chat.entries import Answer, Entry, Said
 from ..chat.transcript import as_markdown
 from ..screens.dialogs import Pick
+from ..typed_paths import find_file, typed_path
 from ..widgets.blocks import Row
 from ..wording import brief, place
 from .slash import given, report, slash
@@ -72,11 +72,8 @@ async def export(bench: "Workbench", name: str) -> None:
     if not view.transcript.entries:
         raise UsageError("This conversation has no messages yet.")
     folder = session.viewer.project.folder("exports")
-    stem = free_folder(folder, session.title).name
-    names = (folder / f"{stem}{f'-{n}' * (n > 1)}.md" for n in range(1, 10_000))
-    path = (
-        session.root / Path(name).expanduser() if name else next(p for p in names if not p.exists())
-    )
+    names = (folder / f"{stem}.md" for stem in numbered(slug(session.title)))
+    path = typed_path(name, session.root) if name else next(p for p in names if not p.exists())
     if path.exists():
         raise UsageError(f"{place(path)} exists, and was left as it is. Give another name.")
     write_atomically(path, as_markdown(session.title, view.transcript.entries).encode())

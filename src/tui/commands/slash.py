@@ -43,9 +43,9 @@ async def given(bench: "Workbench", argument: str, title: str, value: str = "") 
     return answer or ""
 
 
-async def report(bench: "Workbench", command: Command, otherwise: str = "") -> None:
+async def report(bench: "Workbench", command: Command) -> None:
     """Send a command, and show what came of it."""
     if outcome := await bench.session.send(command):
         files = [*outcome.files[:6], *["…"] * (len(outcome.files) > 6)]
-        if text := "\n".join([outcome.message or otherwise, *files]).strip():
+        if text := "\n".join([outcome.message, *files]).strip():
             bench.shell.inform(text)

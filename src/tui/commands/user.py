@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ...runtime.records.commands import MAX_MESSAGE
 from ...runtime.records.errors import UsageError
 from ...runtime.settings.home import home
+from ...runtime.settings.reading import read_text
 from ..wording import brief
 from .slash import SlashCommand
 
@@ -30,12 +31,7 @@ def user_commands() -> Iterator[SlashCommand]:
 
 
 def _read(path: Path) -> tuple[str, str]:
-    if path.stat().st_size > MAX_MESSAGE:
-        raise UsageError(f"{path} is past the limit of {MAX_MESSAGE:,} characters.")
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    text = read_text(path, MAX_MESSAGE)
     front = _FRONT_MATTER.match(text)
     if not (body := text[front.end() if front else 0 :].strip()):
         raise UsageError(f"{path} is empty. Write the message to send in it.")

@@ -16,7 +16,7 @@ from ...runtime.records.events import SUPERVISOR, UserMessage
 from ...runtime.records.messages import Image
 from ...runtime.records.text import redact
 from ...runtime.settings.keys import known_secrets
-from ..chat import attachments
+from ...runtime.studio import attachments
 from ..chat.card import OWN_WORDS, Card
 from ..chat.completion import Completion
 from ..chat.progress import Progress
@@ -24,6 +24,7 @@ from ..chat.unsent import load_unsent, save_unsent
 from ..chat.view import ChatView
 from ..screens.reader import Reader
 from ..session import News, Session
+from ..typed_paths import find_file
 from ..widgets.blocks import Row
 from ..widgets.composer import Composer
 from ..widgets.finder import Finder
@@ -157,7 +158,7 @@ class ChatPanel(Panel):
     # Attachments
 
     def on_composer_pasted(self, event: Composer.Pasted) -> None:
-        path = attachments.find_file(event.text, self.session.root)
+        path = find_file(event.text, self.session.root)
         if path and attachments.is_picture(path) and not self.composer.text.startswith("/attach"):
             self.session.app.attempt(self.attach(path))
 

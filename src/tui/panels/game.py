@@ -1,14 +1,9 @@
 """Frames the live preview and the tuning list, which are loaded once they are first needed."""
 
-from typing import TYPE_CHECKING
-
 from textual.app import ComposeResult
 
 from ..session import News, Session
 from .panel import Panel
-
-if TYPE_CHECKING:
-    pass
 
 
 class GamePanel(Panel):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
-from ...runtime.studio import projects
+from ...runtime.settings import recent
 from ...runtime.studio.overview import Overview, Summary
 from ..session import News, Session
 from ..widgets.blocks import Block, Row, paragraph
@@ -35,7 +35,7 @@ class ProjectsPanel(Panel):
         self.call_after_refresh(self._poll)
 
     async def _poll(self) -> None:
-        roots = [root for root in projects.recent() if root != self.session.root]
+        roots = [root for root in recent.projects() if root != self.session.root]
         before = self._others
         self._others = {r: await self._overview.summary(r) for r in roots[:MOST_PROJECTS]}
         for root, summary in self._others.items():

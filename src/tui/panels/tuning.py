@@ -1,8 +1,6 @@
 """Lists the values in `balance.json`, and changes them by key, with no model."""
 
 import asyncio
-import json
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 from textual import events
@@ -14,14 +12,12 @@ from ...runtime.playtest import live_balance as balance
 from ...runtime.playtest.live_balance import Amount, Place
 from ...runtime.records.errors import EXPECTED, UsageError, explain
 from ...runtime.records.text import one_line, printable
-
-if TYPE_CHECKING:
-    from ...runtime.studio.viewer import Viewer
+from ...runtime.studio.tuning import read_balance, tune, written
+from ...runtime.studio.viewer import Viewer
 
 SETTLE_SECONDS = 0.25
 """A run of key presses becomes one change, and so one step to undo."""
 READ_SECONDS = 0.5
-NO_FILE = "This game has no balance.json. Ask for its numbers to be moved into one."
 
 
 class TuningPanel(Widget, can_focus=True):
@@ -42,10 +38,9 @@ class TuningPanel(Widget, can_focus=True):
         Binding("backspace", "erase", "Erase", id="tuning.erase", show=False),
     ]
 
-    def __init__(self, viewer: "Viewer", *, id: str | None = None, classes: str | None = None):
+    def __init__(self, viewer: Viewer, *, id: str | None = None, classes: str | None = None):
         super().__init__(id=id, classes=classes)
         self._viewer = viewer
-        self._path = f"{viewer.project.game_prefix}balance.json"
         self._content: bytes | None = None
         self._saved: dict[Place, Amount] = {}
         self._originals: dict[Place, Amount] = {}
@@ -83,8 +78,8 @@ class TuningPanel(Widget, can_focus=True):
 
     def _row(self, place: Place, amount: Amount, chosen: bool) -> Content:
         original = self._originals[place]
-        value = f"{self._typed}_" if chosen and self._typed is not None else _written(amount)
-        was = f"{_written(original)} → " * (amount != original)
+        value = f"{self._typed}_" if chosen and self._typed is not None else written(amount)
+        was = f"{written(original)} → " * (amount != original)
         room = max(self.size.width - len(was) - len(value) - 3, 1)
         label = one_line(printable(balance.name(place)), 200)
         while cell_len(label) > room and len(label) > 1:  # the end of a name says most
@@ -160,7 +155,8 @@ class TuningPanel(Widget, can_focus=True):
         try:
             while amounts := dict(self._unsaved):
                 await asyncio.sleep(SETTLE_SECONDS)
-                if amounts == self._unsaved and await self._written_in_turn(amounts):
+                if amounts == self._unsaved:
+                    await tune(self._viewer, amounts, self._wait)
                     await self._read()
                     self._unsaved = dict(self._unsaved.items() - amounts.items())
         except EXPECTED as error:
@@ -170,32 +166,9 @@ class TuningPanel(Widget, can_focus=True):
             self._saving = self._waiting = False
             self.refresh()
 
-    async def _written_in_turn(self, amounts: dict[Place, Amount]) -> bool:
-        """False after waiting for a run that had the project's files."""
-        try:
-            await self._write(amounts)
-        except UsageError:
-            if not (await self._viewer.status()).run.live:
-                raise
-        else:
-            return True
+    def _wait(self) -> None:
         self._waiting = True
         self.refresh()
-        while (await self._viewer.status()).run.live:
-            await asyncio.sleep(READ_SECONDS)
-        return False
-
-    async def _write(self, amounts: dict[Place, Amount]) -> None:
-        """Into the file as it is now, since an agent may have edited it."""
-        from ...runtime.records.commands import WriteFiles
-
-        workspace = self._viewer.workspace
-        before = await asyncio.to_thread(workspace.read, self._path) or b"{}"
-        if (after := balance.with_values(before, amounts)) != before:
-            said = ", ".join(f"{balance.name(at)} to {_written(to)}" for at, to in amounts.items())
-            hash = await asyncio.to_thread(workspace.objects.put, after)
-            summary = one_line(f"Tuned {said}.", 200)
-            await self._viewer.send(WriteFiles(files={self._path: hash}, summary=summary))
 
     async def _read_if_shown(self) -> None:
         if self.screen.is_current and self.is_on_screen and not self._saving:
@@ -204,10 +177,7 @@ class TuningPanel(Widget, can_focus=True):
     async def _read(self) -> None:
         shown = (self._saved, self._absence)
         try:
-            content = await asyncio.to_thread(self._viewer.workspace.read, self._path)
-            if content is None:
-                raise UsageError(NO_FILE)
-            if content != self._content:
+            if (content := await read_balance(self._viewer)) != self._content:
                 self._saved = {at: v.amount for at, v in balance.read_values(content).items()}
                 self._content, self._absence = content, "balance.json has no numbers to tune."
         except EXPECTED as error:
@@ -216,7 +186,3 @@ class TuningPanel(Widget, can_focus=True):
             self._originals = self._saved | self._originals
             self._cursor = max(min(self._cursor, len(self._saved) - 1), 0)
             self.refresh()
-
-
-def _written(amount: Amount) -> str:
-    return ("off", "on")[amount] if isinstance(amount, bool) else json.dumps(amount)

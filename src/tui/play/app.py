@@ -13,7 +13,9 @@ from textual.widgets import Input
 
 from ...runtime.records.commands import Send
 from ...runtime.records.errors import EXPECTED, explain
+from ...runtime.records.text import printable
 from ...runtime.workspace.games import Game
+from ..keymap import load_keymap
 from .host import PictureApp
 from .messages import FaultReported, MomentCaptured
 from .screen import PlayScreen
@@ -42,7 +44,7 @@ class Remark(ModalScreen[str]):
         self.dismiss(message.value.strip())
 
 
-class PlayApp(PictureApp):
+class PlayApp(PictureApp, inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(
@@ -53,6 +55,10 @@ class PlayApp(PictureApp):
         self._game_path, self._entry, self._viewer = path, entry, viewer
 
     def on_mount(self) -> None:
+        try:
+            self.set_keymap(load_keymap())
+        except EXPECTED as error:
+            self.notify(printable(str(explain(error))), severity="error", markup=False, timeout=10)
         self._play = PlayScreen(self._game_path, self._viewer, entry=self._entry, alone=True)
         self.push_screen(self._play, lambda _: self.exit())
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):

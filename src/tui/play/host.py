@@ -10,6 +10,7 @@ from textual import events
 from textual.message import Message
 from textual.widget import Widget
 
+from .controls import Controls
 from .pictures import Pictures
 from .seams import KeyReleased, SeamedApp, Span
 
@@ -43,6 +44,10 @@ class PictureApp(SeamedApp):
         with suppress(UsageError, OSError):
             return load_settings()
         return Settings()
+
+    @cached_property
+    def controls(self) -> Controls:
+        return Controls(self._keymap)
 
     def start_pictures(self) -> None:
         """The terminal is asked nothing until there is a picture to show."""

@@ -24,7 +24,7 @@ from ...runtime.records.errors import explain
 from ...runtime.records.text import one_line, printable
 from .host import KeyTaker, PictureApp
 from .messages import FaultReported, MomentCaptured
-from .view import CONTROLS, GameView
+from .view import GameView
 
 REMARK_SECONDS = 5
 NO_SOUND = "Sound plays only in a browser: playloom play --browser"
@@ -50,6 +50,7 @@ class Player(Vertical, KeyTaker):
         self.unfocused_hint = ""
         self._root, self._without = root, without
         self._host = cast(PictureApp, self.app)
+        self.controls = self._host.controls
         self._settings = self._host.play_settings.play
         self.view = GameView(game, self._settings.fps)
         self._keyboard = Keyboard(self._settings, game.key)
@@ -84,7 +85,7 @@ class Player(Vertical, KeyTaker):
         self._draw()
 
     def take_key(self, key: events.Key, down: bool) -> bool:
-        if (control := CONTROLS.get(key.key)) and control not in self._without:
+        if (control := self.controls.by_key.get(key.key)) and control not in self._without:
             if down:
                 self.control(control)
             return True
@@ -171,7 +172,7 @@ class Player(Vertical, KeyTaker):
         if not self.game.fault:
             return Content()
         lines = [one_line(line, 300) for line in printable(self.game.fault).splitlines()[:2]]
-        key = "" if "report" in self._without else "ctrl+e"
+        key = "" if "report" in self._without else self.controls.keys.get("report", "")
         after = "Showing the last version that worked." * self.game.stale
         return Content.assemble(
             ("✗ " + "\n  ".join(lines), "$error"),
@@ -197,8 +198,8 @@ class Player(Vertical, KeyTaker):
         if self.unfocused_hint and not self.view.has_focus:
             return Content.styled(self.unfocused_hint, "$text-muted")
         line = Content()
-        for key, name in CONTROLS.items():
-            if name not in self._without and key not in ("ctrl+e", "ctrl+c"):
+        for name, key in self.controls.keys.items():
+            if name not in (*self._without, "report"):
                 name = "resume" if name == "pause" and self.game.paused else name
                 hint = Content.assemble(
                     "  " * bool(line), (key, "$accent"), (f" {name}", "$text-muted")

@@ -14,7 +14,6 @@ from ..panels.tuning import TuningPanel
 from .host import KeyTaker, PictureApp
 from .messages import MomentCaptured
 from .player import Player
-from .view import CONTROLS
 
 if TYPE_CHECKING:
     from ...runtime.studio.viewer import Viewer
@@ -66,7 +65,7 @@ class PlayScreen(Screen[None], KeyTaker):
         if key.key == "tab" and down:
             self.player.view.focus()
             return True
-        return key.key in CONTROLS and self.player.take_key(key, down)
+        return key.key in self.player.controls.by_key and self.player.take_key(key, down)
 
     def on_player_asked(self, message: Player.Asked) -> None:
         message.stop()
@@ -78,7 +77,11 @@ class PlayScreen(Screen[None], KeyTaker):
             self.mount(panel := TuningPanel(self._viewer))
             panel.border_title = "Tuning"
             panel.focus()
-            self.player.unfocused_hint = "tab goes to the game, ctrl+t closes tuning, ctrl+q leaves"
+            keys = self.player.controls.keys
+            self.player.unfocused_hint = (
+                f"tab goes to the game, {keys['tuning']} closes tuning, "
+                f"{keys.get('leave', 'no key')} leaves"
+            )
         elif self.player.view.has_focus:
             panels.focus()
         else:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from typing import cast
 
 from rich.text import Text
 from textual import events
@@ -16,7 +17,7 @@ from ...runtime.graphics.sheets import Sheet
 from ...runtime.graphics.sizing import Framing, Scale, frame
 from ...runtime.playtest.live import Camera, LiveGame, MouseAction
 from ...runtime.records.text import printable
-from .host import pictures_of
+from .host import PictureApp, pictures_of
 from .pictures import Pictures
 from .seams import is_drawn
 
@@ -27,17 +28,6 @@ MEND_SECONDS = 4.0
 MEND_SHARE = 0.02
 """Less often, if that would take more than this share of the link's time."""
 UNSEEN = "The game waits until this tmux pane is on a screen."
-CONTROLS = {
-    "ctrl+q": "leave",
-    "ctrl+f": "full screen",
-    "ctrl+p": "pause",
-    "ctrl+r": "restart",
-    "ctrl+t": "tuning",
-    "ctrl+n": "this moment",
-    "ctrl+s": "screenshot",
-    "ctrl+e": "report",
-    "ctrl+c": "leave",
-}
 BUTTONS = {1: ("left", 1), 2: ("middle", 4), 3: ("right", 2)}
 
 
@@ -72,7 +62,10 @@ class GameView(Widget, can_focus=True):
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """So that no footer offers a key which the game would take."""
-        return "+" not in key.removeprefix("shift+") or key in CONTROLS
+        return (
+            "+" not in key.removeprefix("shift+")
+            or key in cast(PictureApp, self.app).controls.by_key
+        )
 
     @property
     def picture(self) -> Region:

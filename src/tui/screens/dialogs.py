@@ -20,7 +20,6 @@ from ..widgets.rows import Rows, matching
 from ..wording import brief
 
 T = TypeVar("T")
-Choice = Row
 
 
 class Dialog(ModalScreen[T | None], Ordered):

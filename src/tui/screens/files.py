@@ -4,15 +4,16 @@ import asyncio
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from rich.filesize import decimal
 from textual.binding import Binding
 
 from ...runtime.records.text import count
+from ...runtime.studio.attachments import is_picture
 from ...runtime.workspace.listing import Listing, game_files, project_files
 from .. import terminal
-from ..chat.attachments import is_picture
 from ..session import News, Session
 from ..widgets.blocks import Row, code_blocks, paragraph
-from ..wording import amount, brief
+from ..wording import brief
 from .split import Shown, Split
 
 MOST_READ = 2 << 20
@@ -114,8 +115,4 @@ class FilesScreen(Split):
 
 
 def _size(size: int) -> str:
-    return (
-        f"{amount(size)}B".replace("kB", " KB").replace("MB", " MB")
-        if size >= 1000
-        else f"{size} B"
-    )
+    return decimal(size, precision=1).replace("kB", "KB")

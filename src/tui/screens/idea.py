@@ -1,6 +1,7 @@
 """Asks what to make, and makes a project of the answer."""
 
 from pathlib import Path
+from typing import cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -10,10 +11,12 @@ from textual.strip import Strip
 from ...runtime.records.options import RunOptions
 from ...runtime.records.text import redact
 from ...runtime.settings.keys import known_secrets
+from ...runtime.settings.project import EngineName
 from ...runtime.studio.projects import create_project, free_folder
 from ...runtime.studio.viewer import check_message
 from ..navigation import open_project
 from ..theme import Ink
+from ..typed_paths import typed_path
 from ..widgets.blocks import Row
 from ..widgets.canvas import Sketch
 from ..widgets.composer import Composer
@@ -21,6 +24,7 @@ from ..widgets.lines import BLANK, fit, line, prose
 from ..widgets.rows import Rows
 from ..wording import brief, place
 from .column import Column
+from .dialogs import Ask, Pick
 
 EXAMPLES = (
     "Catch falling lanterns in a basket",
@@ -39,12 +43,15 @@ class IdeaScreen(Column):
         Binding("tab,down", "examples", "Examples", id="idea.examples"),
         Binding("ctrl+o", "projects", "Projects", id="idea.projects"),
         Binding("f2", "model", "Model", id="idea.model"),
+        Binding("f3", "folder", "Folder", id="idea.folder"),
+        Binding("f4", "engine", "Engine", id="idea.engine"),
     ]
 
     def __init__(self, folder: Path | None = None) -> None:
         """Without `folder`, the project gets one that is named for the idea."""
         super().__init__()
         self._folder = folder
+        self._engine: EngineName = "html5"
         self._composer = Composer("Describe a game in a sentence")
         self._composer.arrows_taken = True
         self._examples = Rows()
@@ -73,8 +80,10 @@ class IdeaScreen(Column):
         folder = place(self._target(self._composer.text[:200]))
         if not (self._folder or self._composer.text.strip()):
             folder = f"a new folder under {place(self._target('').parent)}"
-        folder = folder if len(folder) + 3 <= width else "…" + folder[4 - width :]
-        where = fit(line((f"in {folder}", ink.muted)), width)
+        lead = "with Godot, in " if self._engine == "godot" else "in "
+        room = width - len(lead)
+        folder = folder if len(folder) <= room else "…" + folder[1 - room :]
+        where = fit(line((lead + folder, ink.muted)), width)
         return [where, BLANK, line(("Or start from an example", ink.muted))]
 
     def _target(self, idea: str) -> Path:
@@ -104,7 +113,8 @@ class IdeaScreen(Column):
             check_message(idea)
             choose(self.shell.settings, RunOptions(), idea)  # a mistake must leave no folder
             idea = redact(idea, known_secrets(self.shell.settings))
-            await open_project(self.shell, create_project(self._target(idea), idea).root, idea)
+            project = create_project(self._target(idea), idea, self._engine)
+            await open_project(self.shell, project.root, idea)
         finally:
             self._making = False
 
@@ -115,6 +125,25 @@ class IdeaScreen(Column):
             self.dismiss()
         else:
             self.app.push_screen(ProjectsScreen())
+
+    def action_folder(self) -> None:
+        def chosen(text: str | None) -> None:
+            if text is not None:
+                self._folder = typed_path(text) if text else None
+                self._where.refresh()
+
+        detail = "A new or empty folder. Leave this empty for one that is named for the idea."
+        now = place(self._folder) if self._folder else ""
+        self.app.push_screen(Ask("Where shall it go?", now, detail), chosen)
+
+    def action_engine(self) -> None:
+        def chosen(engine: object) -> None:
+            self._engine = cast(EngineName, engine or self._engine)
+            self._where.refresh()
+
+        rows = [Row("html5", "HTML5", aside="needs only a browser")]
+        rows += [Row("godot", "Godot", aside="needs Godot and its web export templates")]
+        self.app.push_screen(Pick("Engine", rows, self._engine), chosen)
 
     def action_model(self) -> None:
         from .setup import SetupScreen

@@ -1,7 +1,5 @@
 """The recent projects, live."""
 
-import asyncio
-import os
 from pathlib import Path
 
 from textual.app import ComposeResult
@@ -11,10 +9,11 @@ from textual.events import Resize
 
 from ...runtime.records.errors import UsageError
 from ...runtime.records.text import count
+from ...runtime.settings import recent
 from ...runtime.settings.project import update_project
-from ...runtime.studio import projects
 from ...runtime.studio.overview import Overview, Summary
-from ..navigation import is_empty, open_project
+from ..navigation import is_empty, open_game, open_project
+from ..typed_paths import typed_path
 from ..widgets.blocks import Row, paragraph
 from ..widgets.field import Filter
 from ..widgets.picture import Picture
@@ -67,7 +66,7 @@ class ProjectsScreen(Page):
         self._picture.display = event.size.width >= ROOM_FOR_PICTURE
 
     async def _poll(self, most: int | None = None) -> None:
-        summaries = {root: await self._overview.summary(root) for root in projects.recent()[:most]}
+        summaries = {root: await self._overview.summary(root) for root in recent.projects()[:most]}
         if summaries != self._summaries:
             self._summaries = summaries
             self._fill()
@@ -111,17 +110,14 @@ class ProjectsScreen(Page):
         ask = Ask("Where is it now?", place(moved)) if moved else Ask("Open a folder", here, detail)
         if not (text := await self.app.push_screen_wait(ask)):
             return
-        folder = Path(os.path.expanduser(text.strip("\"'")))
-        if folder.suffix.lower() == ".zip" and folder.is_file():
-            folder = (await asyncio.to_thread(projects.open_archive, folder)).root
-        if not folder.is_dir():
+        folder = typed_path(text)
+        is_zip = folder.suffix.lower() == ".zip" and folder.is_file()
+        if not (is_zip or folder.is_dir()):
             raise UsageError(f"There is no folder at {place(folder.absolute())}.")
-        if is_empty(folder) and not moved:
+        if not (is_zip or moved) and is_empty(folder):
             self.app.push_screen(IdeaScreen(folder))
-            return
-        await open_project(self.shell, folder)
-        if moved and moved != folder.resolve():
-            projects.forget(moved)
+        elif await open_game(self.shell, folder) and moved and moved != folder.resolve():
+            recent.forget(moved)
 
     def action_rename(self) -> None:
         async def rename(chosen: Summary) -> None:
@@ -138,7 +134,7 @@ class ProjectsScreen(Page):
         async def forget(chosen: Summary) -> None:
             detail = f"It leaves this list. Nothing in {place(chosen.root)} is deleted."
             if await self.app.push_screen_wait(Confirm(f"Forget {chosen.name}?", detail, "forget")):
-                projects.forget(chosen.root)
+                recent.forget(chosen.root)
                 await self._poll()
 
         if self._chosen:

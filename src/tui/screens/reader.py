@@ -33,6 +33,10 @@ class Reader(Page):
         yield self.document
         yield Finder(self.document)
 
+    def show(self, blocks: Sequence[Block]) -> None:
+        self._content = blocks
+        self.document.show(blocks)
+
     def action_search(self) -> None:
         self.query_one(Finder).open()
 

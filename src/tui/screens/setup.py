@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from ...runtime.records.errors import PlayloomError, UsageError
 from ...runtime.records.messages import UserTurn
-from ...runtime.records.text import redact
+from ...runtime.records.text import numbered, redact
 from ...runtime.settings.endpoints import Endpoint
 from ...runtime.settings.keys import find_key, key_path, save_key
 from ...runtime.settings.outside import PREFIX, installed_agents, is_outside
@@ -115,11 +115,8 @@ class SetupScreen(Steps):
             re.findall(r"[a-z][\w-]*", host.removesuffix("localhost")) if ":" not in host else []
         )
         stem, taken = (words[-2:] or ["local"])[0], self.shell.settings.providers
-        names = (f"{stem}{number if number > 1 else ''}" for number in range(1, 1000))
-        free = (
-            n for n in names if n not in PRESETS and (n not in taken or taken[n].base_url == url)
-        )
-        return next(free)
+        names = (name for name in numbered(stem, "") if name not in PRESETS)
+        return next(name for name in names if name not in taken or taken[name].base_url == url)
 
     async def _protocol(self) -> None:
         rows = [Row(name, name, aside=text) for name, text in PROTOCOLS.items()]
@@ -173,12 +170,13 @@ class SetupScreen(Steps):
 
         async with Client(self._endpoint) as client:
             names, problem = await self._attempt("Asking for its models", client.models())
-        problem = problem and f"It gave no list of models, so type a name. ({problem})"
         rows = [Row(name, brief(str(name))) for name in names or ()]
         text = "Choosing one sends it one short request, to test the connection."
+        if problem:  # many good servers have no list, and the test tells those from the rest
+            text = f"It gave no list of models, so type a name. {text} ({brief(problem)})"
         while True:
             current = (self.shell.settings.model or "").partition("/")[2] or None
-            name = await self.choose("Which model?", text, rows, current, problem, typed=True)
+            name = await self.choose("Which model?", text, rows, current, typed=True)
             self._endpoint = replace(self._endpoint, model=name)
             async with Client(self._endpoint) as client:
                 test = client.complete(Prompt("", [UserTurn("Reply with the word: ready")]))
@@ -188,9 +186,8 @@ class SetupScreen(Steps):
                 not problem
                 or await self.choose("The test failed", "", choices, None, problem) == "keep"
             ):
-                self._tested, problem = not problem, ""
+                self._tested = not problem
                 return
-            problem = ""
 
     async def _attempt(self, title: str, work: Awaitable[T]) -> tuple[T | None, str]:
         try:

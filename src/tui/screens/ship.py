@@ -1,9 +1,5 @@
 """What has been proved about the game, what stands between it and shipping, and its package."""
 
-import os
-import shlex
-from pathlib import Path
-
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -11,13 +7,14 @@ from textual.containers import Vertical
 from ...runtime.records.commands import Check
 from ...runtime.records.errors import EXPECTED, explain
 from ...runtime.records.events import PlaytestFinished
+from ...runtime.settings.login import ssh_login
 from ...runtime.studio import views
-from ...runtime.studio.overview import shipping_facts
+from ...runtime.studio.readiness import shipping_facts
 from ...runtime.studio.shipping import Shipped, ship
 from ...runtime.studio.verifying import verify
-from .. import terminal
 from ..session import News, Session
 from ..theme import Tone
+from ..typed_paths import typed_path
 from ..widgets.blocks import Block, heading, marked, paragraph
 from ..widgets.document import Document
 from ..wording import brief, place
@@ -94,7 +91,8 @@ class ShipScreen(Column):
     def _package_blocks(self) -> list[Block]:
         if (shipped := self._shipped) is None:
             return []
-        blocks = [paragraph("✓ Packaged", "success"), paragraph(place(shipped.path), "strong")]
+        blocks = [paragraph("✓ Packaged", "success"), paragraph(brief(shipped.path.name), "strong")]
+        blocks.append(paragraph(f"in {place(shipped.path.parent)}"))
         blocks += [paragraph(shipped.account, "muted")] * bool(shipped.account)
         blocks += [marked("!", "warning", warning) for warning in shipped.warnings]
         if command := self._scp():
@@ -105,20 +103,19 @@ class ShipScreen(Column):
         return blocks
 
     def _scp(self) -> str | None:
-        if self._shipped is None or (address := terminal.remote_address()) is None:
+        if self._shipped is None or (login := ssh_login()) is None:
             return None
-        *port, login = address.split()
-        return shlex.join(["scp", *port, f"{login}:{self._shipped.path}", "."])
+        return login.fetching(self._shipped.path)
 
     async def package(self, name: str = "", anyway: bool = False) -> None:
-        target = self._session.root / Path(os.path.expanduser(name.strip("\"'"))) if name else None
+        target = typed_path(name, self._session.root) if name else None
         number = self._version.number if self._version else None
         if self._packaging:
             return
         self._shipped, self._packaging = None, True
         try:
             await self._fill()
-            if (await self._status()).playtest is None and not (number or self._checking):
+            if (await self._status()).playtest is None and not number:
                 await verify(self._session.viewer)
             self._shipped = await ship(self._session.viewer, target, number, anyway)
         finally:

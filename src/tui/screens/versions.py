@@ -9,7 +9,7 @@ from ...runtime.records import events
 from ...runtime.records.commands import Command, NameVersion, Redo, Restore, Undo
 from ...runtime.records.events import Change
 from ...runtime.studio import views
-from ...runtime.studio.overview import ChangedRun, changed_runs, changes_between
+from ...runtime.studio.comparing import ChangedRun, changed_runs, changes_between, run_changes
 from ...runtime.studio.views import Version
 from ...runtime.workspace.diffs import diff
 from ..session import News, Session
@@ -25,8 +25,7 @@ _OF_A_VERSION = ("compare", "name", "restore", "package", "play")
 
 
 async def run_diff(session: Session, run: str) -> str:
-    changes = await views.run_changes(session.log, run)
-    return await _diff(session, changes)
+    return await _diff(session, await run_changes(session.viewer, run))
 
 
 async def _diff(session: Session, changes: Iterable[Change]) -> str:

@@ -8,7 +8,7 @@ from playloom.runtime.records.playtest import Report
 from playloom.runtime.store.log import Journal
 from playloom.runtime.studio.viewer import open_viewer
 
-from tests.support.endpoint import call, write
+from tests.support.endpoint import call, error, write
 from tests.support.games import GOOD, THROWS
 
 PAGE = "game/index.html"
@@ -88,3 +88,21 @@ def test_only_a_verified_finish_ticks_off_the_active_steps(studio):
         run = studio.ask(call("update_plan", steps=steps), *work, "Done.")
         states = [step["state"] for step in run.events("plan.updated")[-1]["steps"]]
         assert states == [first, "pending"]
+
+
+def test_the_next_turn_is_told_once_what_the_gate_decided(studio):
+    studio.create().ask(write(PAGE, GOOD), "Done.")
+    studio.ask("It is a dot.")
+    assert "Verified: version 1" in studio.endpoint.told()
+    assert "has changed" not in studio.endpoint.told()
+    studio.ask(write("game/a.txt", "a"), error(400, "enough"), text="more")
+    assert studio.endpoint.told(-2) == "more"
+
+    studio.ask(write("game/b.txt", "b"), "Done.")
+    assert "made no version" in studio.endpoint.told(-2)
+    studio.run("undo")
+    studio.ask(error(400, "enough"))
+    studio.endpoint.script("Back.")
+    studio.run("resume")
+    told = studio.endpoint.told()
+    assert told.count("Verified: version 2") == 1 and "The game has changed since" in told

@@ -121,16 +121,32 @@ def test_steering_reaches_every_agent_and_one_can_be_stopped_alone(studio):
     )
 
 
+def test_calls_that_the_user_stopped_stay_undone_when_work_is_sent_back(studio):
+    slow = call("run_command", command="touch began; sleep 600")
+    cast(
+        studio.create(),
+        [delegate("<a>"), write("b.txt", "the lead's"), delegate("more", agent="coder-1"), "Done."],
+        a=[together(write("b.txt", "b"), slow, write("a.txt", "a")), "Ok."],
+    )
+    child = studio.start("ask", "build")
+    wait_until((studio.root / "began").exists)
+    studio.run("stop", "--agent", "coder-1")
+    child.communicate(timeout=60)
+    assert child.returncode == 0 and not (studio.root / "a.txt").exists()
+    assert "before you change them: b.txt" in studio.endpoint.told(-2)
+
+
 def test_a_users_own_role_has_its_own_prompt_tools_and_model(studio, home):
     (home / "roles").mkdir()
-    head = 'description = "rhymes"\ntools = ["Read_File"]\nmodel = "local/other"'
-    text = f"\ufeff+++ \n{head}\n+++\nRhyme."
+    tools = '["Read_File", "git_commit", "use_tool"]'  # this project has no git and no MCP server
+    head = f'description = "rhymes"\ntools = {tools}\nmodel = "local/other"'
+    text = f"\ufeff+++ \n{head}\n+++\nRhyme.\n {{{{ Specialist }}}} \nWell."
     (home / "roles/Poet.MD").write_bytes(text.replace("\n", "\r\n").encode())
     studio.create().ask(delegate("x", "poet"), "A verse.", "Done.")
     lead, poet, _ = studio.endpoint.requests
     assert "poet rhymes" in json.dumps(lead["tools"])
     assert (poet["model"], len(poet["tools"])) == ("other", 1)
-    assert poet["messages"][0]["content"].startswith("Rhyme.")
+    assert poet["messages"][0]["content"].startswith("Rhyme.\n# Your place in the team")
 
 
 def test_unattended_questions_take_their_defaults_and_say_so(studio):
@@ -149,3 +165,31 @@ def test_a_request_that_fails_for_one_specialist_fails_only_its_task(studio):
     studio.configure("retries = 0")
     assert (studio.ask().returncode, studio.read("b.txt")) == (0, "b")
     assert "coder-1 failed" in studio.endpoint.told() and "it broke" in studio.endpoint.told()
+
+
+def test_a_result_says_how_much_each_file_changed_in_all(studio):
+    work = together(
+        call("edit_file", path="a.txt", old="-- two", new="2\n++ more"),
+        call("edit_file", path="a.txt", old="three", new="3"),
+        call("delete_file", path="gone.txt"),
+        write("blob", "\0b"),
+        write("new.txt", "1\n2\n"),
+        write("sound", "\0"),
+    )
+    studio.create({"a.txt": "one\n-- two\nthree\n", "gone.txt": "x", "blob": "\0a"})
+    studio.ask(delegate("x"), work, "Did it.", "Done.")
+    assert studio.endpoint.told().splitlines()[:2] == [
+        "coder-1 completed. Files changed: a.txt, gone.txt (deleted), blob, new.txt, sound",
+        "In lines: a.txt (edited, +3 -2), blob (edited), new.txt (new, +2), 1 other new file",
+    ]
+
+
+def test_a_role_that_is_set_up_wrongly_fails_only_its_task(studio, home):
+    (home / "roles").mkdir()
+    (home / "roles/poet.md").write_text('+++\ntools = ["reeding"]\n+++\nRhyme.')
+    graph = call("run_tasks", tasks=[task("a", role="poet"), task("b")])
+    cast(studio.create(), [graph, "Done."], b=["Made b."])
+    run = studio.ask(flags=["--mode", "team", "--approve", "all"])
+    endings = {event["agent"]: event["status"] for event in run.events("agent.finished")}
+    assert endings == {"poet-1": "failed", "coder-1": "completed"}
+    assert "Did you mean `reading`" in studio.endpoint.told()

@@ -1,5 +1,7 @@
 """MCP in both directions, with the official SDK at the other end."""
 
+import base64
+import io
 import json
 import os
 import shutil
@@ -11,10 +13,11 @@ import zipfile
 import pytest
 from mcp import Client, StdioServerParameters
 from PIL import Image
+from playloom.runtime.integrations import offered
 
 from tests.support import mcp_peer
 from tests.support.endpoint import call, together
-from tests.support.games import THROWS
+from tests.support.games import GOOD, THROWS
 from tests.support.studio import PLAYLOOM
 
 PEER = {"command": sys.executable, "args": ["-P", mcp_peer.__file__]}
@@ -49,6 +52,15 @@ def test_a_hundred_tools_are_found_and_called_and_a_broken_server_stops_nothing(
     ) and "broken is unavailable" in studio.endpoint.told(1)
     assert studio.endpoint.told().count("painted {'n': 1}") == 2
     assert studio.endpoint.bodies[-1].count(b"data:image/png") == 2
+
+
+def test_a_picture_that_no_model_takes_does_not_lose_the_rest_of_a_result(studio):
+    configure(studio.home / "mcp.json", local=PEER)
+    svg, garbled = base64.b64encode(b"<svg/>").decode(), "abcde"
+    uses = (call("use_tool", name="local/paint", arguments={"data": d}) for d in (svg, garbled))
+    studio.create().ask(together(*uses), "Ok.", flags=["--approve", "all"])
+    told = studio.endpoint.told()
+    assert told.count("painted") == told.count("cannot be shown") == 2
 
 
 def test_a_call_needs_leave_and_has_a_time_limit(studio, http_peer):
@@ -115,3 +127,10 @@ async def test_the_official_client_uses_our_server_within_its_folder(tmp_path):
     assert {path.name for path in root.glob("old/assets/*")} == {"cat.png", "jump.wav"}
     assert "index.html" in zipfile.ZipFile(root / "new.zip").namelist()
     assert (root / "old/index.html").read_text() == THROWS and os.listdir(tmp_path) == ["work"]
+
+
+async def test_our_playtest_shows_the_phone_too(tmp_path):
+    (tmp_path / "index.html").write_text(GOOD)
+    shown = await offered.playtest.run(tmp_path, offered.Playtest())
+    _, phone = shown.pictures
+    assert Image.open(io.BytesIO(phone)).size == (390, 844)

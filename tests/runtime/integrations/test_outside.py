@@ -13,7 +13,7 @@ for line in sys.stdin:
     ask = json.loads(line)
     method, result = ask.get("method"), {"protocolVersion": 1, "sessionId": "s"}
     if "id" not in ask or not method: continue
-    print("noise"); send(method="future/thing", params={})
+    print("noise"); send(method="future/thing", params={}); send(method="bare", params=None)
     send(id="q", method="future/ask", params={})
     if sys.argv[1] == "logged-out" and method != "initialize":
         send(id=ask["id"], error={"code": -32000, "message": "Authentication required"}); continue

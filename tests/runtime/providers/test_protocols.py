@@ -104,6 +104,16 @@ async def test_truncated_arguments_are_marked_and_never_sent_back(model, endpoin
     assert b"let x" not in endpoint.bodies[1]
 
 
+async def test_arguments_with_raw_line_breaks_go_back_whole_and_valid(model, endpoint):
+    raw = '{"path": "a.js", "content": "one\ntwo'
+    endpoint.script(Say("", [("write_file", raw + '"}'), ("write_file", raw)]), "ok")
+    first = await reply(model)
+    await reply(model, replace(PROMPT, turns=[UserTurn("hi"), first]))
+    sent = b"one\\ntwo" if model.protocol == "anthropic" else b"one\\\\ntwo"
+    assert endpoint.bodies[1].count(sent) == 1
+    assert [call.truncated for call in first.calls] == [False, True]
+
+
 async def test_a_stream_that_stops_keeps_its_text_and_is_tried_again(model, endpoint):
     endpoint.script(Say("The first half, and then the rest of it.", cut_at=4), "Whole.")
     cut, retry, whole = [part for part in await parts(model) if not isinstance(part, TextDelta)]
@@ -138,6 +148,15 @@ async def test_busy_answers_are_retried_when_the_server_says(model, endpoint):
 async def test_pictures_are_not_blamed_when_none_was_sent(model, endpoint):
     endpoint.script(error(503, "pulling the image", **{"retry-after": "0"}), "Here.")
     assert (await reply(model)).text == "Here."
+
+
+@pytest.mark.parametrize(
+    ("status", "said"), [(503, "eye-vision is busy"), (429, "Rate limit on images per minute")]
+)
+async def test_a_passing_error_does_not_cost_a_model_its_pictures(model, endpoint, status, said):
+    endpoint.script(error(status, said, **{"retry-after": "0"}), "Here.")
+    prompt = replace(PROMPT, turns=[UserTurn("hi", (PICTURE,))])
+    assert (await reply(replace(model, model="eye-vision"), prompt)).text == "Here."
 
 
 async def test_an_emoji_split_between_two_events_arrives_whole(endpoint):

@@ -82,3 +82,14 @@ def test_the_agent_is_told_before_it_overwrites_the_users_edit(studio):
     studio.run("art", "sprite", "cat")
     studio.ask("Hello.")
     assert "game/assets/cat.png" in studio.endpoint.told()
+
+
+def test_an_edit_of_all_places_counts_them_however_they_are_spaced(studio):
+    studio.create({"a.js": "f(1, 2)\r\nf(1,2)\r\nf( 1,  2 )\r\n"})
+    steps = together(
+        call("edit_file", path="a.js", old="f(1 , 2)", new="g()", all=True),
+        call("edit_file", path="a.js", old="g()\ng()", new="h()", all=True),
+    )
+    said = outputs(studio.ask(steps, "Done."))
+    assert said == {0: "Edited a.js in 3 places.", 1: "Edited a.js in 1 place."}
+    assert studio.read("a.js") == "h()\r\ng()\r\n"

@@ -26,6 +26,7 @@ def test_a_model_plays_step_by_step_and_saves_but_cannot_touch_what_is_pinned(st
     run = studio.ask(calls, "Done.", flags=["--mode", "solo"])
     said = {int(e["call"].rpartition("_")[2]): e["output"] for e in run.events("tool.finished")}
     assert 'State: {"x": 158}' in said[0] and "Buttons: Shop" in said[0]
+    assert "the scenario's 2 steps" in said[0] and "the scenario's" not in said[3]
     assert "Steps are: wait SECONDS" in said[1]
     assert "Not saved" in said[3] and "x is 150" in said[3]
     assert "Only the user" in said[4] and "Only the user" in said[5]
@@ -34,3 +35,14 @@ def test_a_model_plays_step_by_step_and_saves_but_cannot_touch_what_is_pinned(st
     assert json.loads(studio.read("playtests/right.json"))["steps"] == holds
     assert studio.read("playtests/pinned/left.json") == PINNED
     assert Image.open(studio.root / "art/cover.png").width < 1024
+
+
+def test_a_playtest_shows_the_phone_to_the_coder_and_to_the_supervisor(studio):
+    delegate = call("delegate", role="coder", task="x", acceptance=[])
+    run = studio.create({"game/index.html": GOOD}).ask(delegate, call("playtest"), "Ok.", "Done.")
+    played, delegated = run.events("tool.finished")
+    for result in (played, delegated):
+        _, phone = (image["hash"] for image in result["images"])
+        assert Image.open(studio.root / ".playloom/objects" / phone[:2] / phone[2:]).width == 390
+        assert "last picture is on a phone" in result["output"]
+    assert studio.endpoint.bodies[-1].count(b"data:image/png") == 2

@@ -7,8 +7,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from playloom.runtime.records import events
 from playloom.runtime.records.errors import ToolError
+from playloom.runtime.settings.project import load_project
 from playloom.runtime.studio.viewer import open_viewer
-from playloom.runtime.tools import web
+from playloom.runtime.tools import skills, web
 
 from tests.support.endpoint import call, together
 from tests.support.person import Person
@@ -23,6 +24,14 @@ def test_instructions_are_given_and_skills_load_on_demand(studio):
     assert all(text in system for text in ("Use tabs.", "lib/AGENTS.md", "jumps: Tunes jumps"))
     assert "whole body" not in system
     assert "whole body" in studio.endpoint.told() and "no such file" in studio.endpoint.told()
+
+
+@pytest.mark.parametrize("folder", ["a-home", "z-home"])
+def test_a_projects_skill_wins_wherever_the_users_lies(studio, tmp_path, monkeypatch, folder):
+    monkeypatch.setenv("PLAYLOOM_HOME", str(tmp_path / folder))
+    studio.create({"skills/jumps/SKILL.md": "the project's"})
+    studio.write(f"../{folder}/skills/jumps/SKILL.md", "the user's")
+    assert skills.describe_skills(load_project(studio.root)) == "- jumps: the project's"
 
 
 async def test_a_commit_needs_a_yes_and_holds_only_the_named_files(studio):
@@ -73,6 +82,7 @@ def site():
             self.send_header("Location", f"{url}/private")
             self.send_header("Content-Type", "text/html")
             self.end_headers()
+            self.wfile.write(b"<div>" * 2000 * (self.path == "/deep"))
             self.wfile.write(b"<script>hidden()</script><h1>Jump</h1><p>arcs</p>")
 
         def log_message(self, *_):
@@ -101,3 +111,9 @@ async def test_a_page_becomes_text_and_each_redirect_is_checked(site, monkeypatc
     with pytest.raises(ToolError, match="private address"):
         await web.fetch(f"{url}/away")
     assert seen == ["/page", "/away"]
+
+
+async def test_a_page_of_tags_that_never_close_is_refused_in_words(site, monkeypatch):
+    monkeypatch.setattr(web, "is_public", lambda address: True)
+    with pytest.raises(ToolError, match="nested too deeply"):
+        await web.fetch(f"{site[0]}/deep")

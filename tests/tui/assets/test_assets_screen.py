@@ -1,10 +1,13 @@
 """The assets screen, by key presses."""
 
+import threading
+
 import pytest
 from playloom.runtime.audio.effects import effect
 from playloom.runtime.audio.files import encode as encode_sound
 from playloom.runtime.imaging.edits import enlarge
 
+from tests.support.endpoint import Say, write
 from tests.support.pixel_art import encode, load, over, sprite
 from tests.tui.driver import using
 
@@ -54,3 +57,55 @@ async def test_a_narrow_screen_searches_filters_and_shows_dropped_files(game):
         await user.sees("█", "Licence")
         user.press("n")
         await user.sees("No image model")
+
+
+async def test_a_sprite_and_a_sound_are_made_with_no_model_and_replace_nothing(game):
+    async with using(game.parent) as user:
+        user.press("f4")
+        await user.sees("2 assets")
+        for row, word, shown in (("sprite", "ghost", "3 assets"), ("sprite", "Ghost", "4 assets")):
+            user.press("n")
+            await user.sees("Make a new asset")
+            user.send(row)
+            await user.sees("A word or an emoji")
+            user.send(word)
+            await user.sees(shown)
+        user.press("n")
+        await user.sees("Make a new asset")
+        user.send("effect")
+        await user.sees("Such as jump")
+        user.send("coin")
+        await user.sees("5 assets")
+    made = sorted(path.name for path in (game / "assets").iterdir())
+    assert made == ["coin.wav", "ghost-2.png", "ghost.png"]
+
+
+async def test_during_a_run_new_assets_come_at_once_and_a_rename_waits_for_its_end(game, studio):
+    gate = threading.Event()
+    studio.endpoint.script(
+        write("game/more.js", 'load("hero.png")'), write("game/last.js", 'load("hero.png")')
+    )
+    studio.endpoint.script(Say("Done.", hold=gate))
+    async with using(game.parent) as user:
+        user.send("add more")
+        await user.until((game / "last.js").exists)
+        user.press("f4")
+        await user.sees("2 assets")
+        user.press("e")
+        await user.sees("Edit hero")
+        user.press("enter")
+        await user.sees("3 assets")
+        user.press("slash")
+        user.send("hero.png")
+        await user.sees("1 asset")
+        user.press("r")
+        await user.sees("Rename")
+        user.send("knight")
+        await user.sees("A run is changing the game.")
+        user.press("escape")
+        await user.sees("Type to steer")
+        assert (game / "hero.png").exists() and user.app.session.viewer.unwritten
+        studio.write("game/late.js", 'load("hero.png")')
+        gate.set()
+        await user.until(lambda: not (game / "hero.png").exists())
+    assert studio.read("game/late.js") == studio.read("game/more.js") == 'load("knight.png")'

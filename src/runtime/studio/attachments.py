@@ -1,36 +1,20 @@
 """Reads the pictures and texts that a user attaches by path."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote
 
-from ...runtime.records.commands import MAX_MESSAGE
-from ...runtime.records.errors import ToolError, UsageError
-from ...runtime.records.messages import Image
-from ...runtime.workspace.listing import is_secret
-from ...runtime.workspace.paths import safe_path
-from ...runtime.workspace.workspace import Workspace
+from ..records.commands import MAX_MESSAGE
+from ..records.errors import ToolError, UsageError
+from ..records.messages import Image
+from ..workspace.listing import is_secret
+from ..workspace.paths import safe_path
+from ..workspace.workspace import Workspace
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 LARGEST_PICTURE = 50 << 20
 _MENTION = re.compile(r'(?<!\S)@(?:"([^"\n]+)"|(\S+))')
-
-
-def find_file(text: str, root: Path) -> Path | None:
-    """A path as typed, or as a terminal pastes a dropped file: quoted, escaped or as a URL."""
-    text = text.strip()
-    spellings = [unquote(text[7:]) if text.startswith("file://") else text]
-    with suppress(ValueError):
-        spellings += words if len(words := shlex.split(text)) == 1 else []
-    for spelling in spellings:
-        with suppress(OSError, ValueError, RuntimeError):
-            for base in (root, Path.cwd()):
-                if (path := base / Path(spelling).expanduser()).is_file():
-                    return path
-    return None
 
 
 def is_picture(path: Path) -> bool:
@@ -38,7 +22,7 @@ def is_picture(path: Path) -> bool:
 
 
 def read_picture(workspace: Workspace, path: Path) -> Image:
-    from ...runtime.workspace.pictures import keep_picture
+    from ..workspace.pictures import keep_picture
 
     if path.stat().st_size > LARGEST_PICTURE:
         raise UsageError(f"{path.name} is past the limit of {LARGEST_PICTURE >> 20} MB.")

@@ -1,0 +1,59 @@
+"""What has been proved about a game, and what stands between it and shipping."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Literal
+
+from ..assets.library import Library
+from ..assets.uses import loose_ends
+from ..records.events import PlaytestFinished
+from ..records.text import count
+from . import views
+from .shipping import usual_package
+from .viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Fact:
+    standing: Literal["proved", "advice", "obstacle"]
+    text: str
+
+
+async def shipping_facts(viewer: Viewer, status: views.Status) -> list[Fact]:
+    """Read from the log and the game's files alone."""
+    if status.revision is None:
+        return [Fact("obstacle", "There is no game yet.")]
+    project = viewer.project
+    files = viewer.workspace.objects.files(status.revision)
+    size = sum(path.stat().st_size for path in files.values())
+    entry = project.settings.entry
+    facts = [
+        Fact(
+            "proved",
+            f"It starts from {entry}: {count(len(files), 'file')}, {max(1, size / 1e3):,.0f} KB.",
+        )
+        if entry in files
+        else Fact("obstacle", f"It has no {project.game_prefix}{entry} to start from.")
+    ]
+    if status.run.live:
+        facts.append(Fact("obstacle", "A run is under way, and may still change it."))
+    advice = await asyncio.to_thread(lambda: loose_ends(Library(project)))
+    facts += [Fact("advice", text) for text in advice]
+    if (package := usual_package(project, status.revision)).is_file():
+        facts.append(Fact("proved", f"It is packaged as {project.relative(package)}."))
+    if status.playtest is None:
+        played = await viewer.log.latest(PlaytestFinished)
+        stale = "It has changed since its last playtest." if played else "It has not been played."
+        return [*facts, Fact("obstacle", stale)]
+    report = status.playtest.report
+    if status.verified:
+        facts.append(Fact("proved", f"It passed its playtest. {report.summary}".strip()))
+    else:
+        verdict = "failed" if report.verdict == "fail" else "was inconclusive"
+        facts.append(Fact("obstacle", f"Its playtest {verdict}. {report.summary}".strip()))
+    if status.version:
+        facts.append(Fact("proved", f"It is saved as version {status.version}."))
+    return facts + [
+        Fact("obstacle" if finding.severity == "error" else "advice", finding.message)
+        for finding in report.findings
+    ]

@@ -1,0 +1,36 @@
+"""Commands that look after this machine and the project's store."""
+
+from typing import TYPE_CHECKING
+
+from ..theme import Tone
+from ..widgets.blocks import marked
+from .slash import slash
+
+if TYPE_CHECKING:
+    from ..screens.workbench import Workbench
+
+MARKS: dict[str, tuple[str, Tone]] = {
+    "ok": ("✓", "success"),
+    "warning": ("!", "warning"),
+    "error": ("✗", "error"),
+}
+
+
+@slash("doctor", "Try the browser, the sandbox and the settings")
+async def doctor(bench: "Workbench", _: str) -> None:
+    from ...runtime.studio.doctor import examine
+    from ..screens.reader import Reader
+
+    app = bench.shell
+    await app.push_screen(reader := Reader("Doctor", [marked("●", "primary", "Trying each …")]))
+    app.start_pictures()
+    await app.pictures.known.wait()
+    checks = await examine(app.pictures.graphics)
+    reader.show([marked(*MARKS[each.status], f"{each.name}: {each.message}") for each in checks])
+
+
+@slash("clean", "Free stored files that nothing refers to")
+async def clean(bench: "Workbench", _: str) -> None:
+    from ...runtime.studio.cleaning import clean_store
+
+    bench.shell.inform(f"Freed {await clean_store(bench.session.viewer) / 1e6:.1f} MB.")

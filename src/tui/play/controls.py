@@ -1,0 +1,33 @@
+"""The keys that play keeps for itself. All others go to the game."""
+
+from collections.abc import Mapping
+
+from textual.binding import Binding
+
+
+class Controls:
+    BINDINGS = [
+        Binding("ctrl+q,ctrl+c", "leave", "Leave", id="game.leave"),
+        Binding("ctrl+f", "full screen", "Full screen", id="game.full_screen"),
+        Binding("ctrl+p", "pause", "Pause or resume", id="game.pause"),
+        Binding("ctrl+r", "restart", "Restart", id="game.restart"),
+        Binding("ctrl+t", "tuning", "Tuning", id="game.tuning"),
+        Binding("ctrl+n", "this moment", "Attach this moment to a message", id="game.moment"),
+        Binding("ctrl+s", "screenshot", "Save a screenshot", id="game.screenshot"),
+        Binding("ctrl+e", "report", "Send the error to the Supervisor", id="game.report"),
+    ]
+
+    def __init__(self, keymap: Mapping[str, str]) -> None:
+        """A key that the user gave to one control is taken from the one that had it."""
+        keys = {each.action: keymap.get(each.id or "", each.key) for each in self.BINDINGS}
+        chosen_last = sorted(self.BINDINGS, key=lambda each: each.id in keymap)
+        self.by_key = {
+            key: each.action for each in chosen_last for key in keys[each.action].split(",")
+        }
+        self.keys = {
+            name: key
+            for name, given in keys.items()
+            for key in reversed(given.split(","))
+            if self.by_key[key] == name
+        }
+        """The key to show for each control that has one."""
