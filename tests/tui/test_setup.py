@@ -41,6 +41,11 @@ async def test_first_run_tests_a_pasted_key_and_keeps_it_private(endpoint, home,
         user.paste(f"{KEY}\n")
         await user.sees("•" * len(KEY))
         user.press("enter")
+        await user.sees("context window")
+        user.send("lots")
+        await user.sees("whole number")
+        user.press("ctrl+u")
+        user.send("32K")
         await user.sees("scripted", "other")
         user.send("other")
         await user.sees("The test failed")
@@ -51,6 +56,7 @@ async def test_first_run_tests_a_pasted_key_and_keeps_it_private(endpoint, home,
         await user.sees("What shall we make?", "local/scripted")
     assert endpoint.headers[-1]["Authorization"] == f"Bearer {KEY}"
     assert load_settings().providers["local"].base_url == endpoint.url
+    assert load_settings().providers["local"].context_window == 32_000
     assert stat.S_IMODE((home / "keys/local").stat().st_mode) == 0o600
     assert KEY not in (home / "config.toml").read_text()
 
@@ -67,6 +73,8 @@ async def test_a_key_may_be_named_as_a_variable(endpoint, home, monkeypatch):
         await user.sees("not set here")
         user.press("ctrl+u")
         user.send("MY_KEY")
+        await user.sees("context window")
+        user.press("enter")
         await user.sees("scripted")
         user.send("unlisted-model")
         await user.sees("What shall we make?")
@@ -76,6 +84,7 @@ async def test_a_key_may_be_named_as_a_variable(endpoint, home, monkeypatch):
         "MY_KEY",
     )
     assert not (home / "keys").exists()
+    assert "context_window" not in (home / "config.toml").read_text()
 
 
 async def test_settings_keep_the_files_comments_and_refuse_a_bad_value(home, tmp_path):

@@ -87,14 +87,15 @@ class SetupScreen(Steps):
             model="",
             protocol=own.protocol or (preset.protocol if preset else "openai-chat"),
             base_url=own.base_url or (preset.base_url if preset else ""),
+            context_window=own.context_window,
             retries=0,
         )
         self._pasted, self._variable = False, own.api_key_env
         if name == OTHER:
-            return [self._address, self._protocol, self._key, self._model]
+            return [self._address, self._protocol, self._key, self._window, self._model]
         if preset and not preset.api_key_env:
             self._endpoint = replace(self._endpoint, key=find_key(name, own.api_key_env))
-            return [self._address, self._model]
+            return [self._address, self._window, self._model]
         return [self._key, self._model]
 
     async def _address(self) -> None:
@@ -164,6 +165,12 @@ class SetupScreen(Steps):
 
         return await self.ask("Which variable holds the key?", "", check, usual)
 
+    async def _window(self) -> None:
+        title = "How many tokens is its context window?"
+        text = "Playloom compacts a conversation before it is that long. If unsure, press Enter."
+        tokens = await self.ask(title, text, _tokens, str(self._endpoint.context_window))
+        self._endpoint = replace(self._endpoint, context_window=int(tokens))
+
     async def _model(self) -> None:
         from ...runtime.providers.client import Client
         from ...runtime.providers.wire import Prompt
@@ -206,6 +213,9 @@ class SetupScreen(Steps):
             usual = getattr(preset, key, None)
             if value != usual or name in self.shell.settings.providers:
                 values[*table, key] = None if value == usual else value
+        own = self.shell.settings.providers.get(name) or ProviderSettings()
+        if endpoint.context_window != own.context_window:
+            values[*table, "context_window"] = endpoint.context_window
         self.shell.settings = update_settings(values)
         if self._pasted and endpoint.key:
             save_key(name, endpoint.key)
@@ -220,6 +230,13 @@ def _valid(**values: str) -> ProviderSettings:
     except ValidationError as error:
         problem = error.errors()[0]["msg"].removeprefix("Value error, ")
         raise UsageError(f"It {problem}." if problem.startswith("should") else problem) from None
+
+
+def _tokens(text: str) -> str:
+    digits = re.sub(r"[,_ ]", "", text).lower().replace("k", "000").replace("m", "000000")
+    if not re.fullmatch(r"[0-9]{4,10}", digits):
+        raise UsageError("Give a whole number from 1000 up, such as 32000 or 32k.")
+    return str(_valid(context_window=digits).context_window)
 
 
 def _key_text(text: str) -> str:
