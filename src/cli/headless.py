@@ -18,6 +18,7 @@ from ..runtime.records.events import (
     RunFinished,
 )
 from ..runtime.records.options import RunOptions
+from ..runtime.settings import hints
 from ..runtime.studio.viewer import Viewer, open_viewer
 from .output import say, say_json, tell
 from .progress import Progress
@@ -64,13 +65,17 @@ class Follower:
         self._prompts: dict[str, asyncio.Task[None]] = {}
         self._keyboard = asyncio.Lock()
 
+    @property
+    def _resume(self) -> str:
+        return hints.in_project(self._viewer.project.root, "resume")
+
     async def detach(self, outcome: Outcome) -> None:
         if self._as_json:
             scope = {"conversation": outcome.conversation, "run": outcome.run, "agent": ""}
             head = {"seq": await self._viewer.log.end(), "time": _now(), "type": "run.detached"}
             say_json(head | scope)
         else:
-            say(f"Run {outcome.run} goes on in the background. Follow it with `playloom resume`.")
+            say(f"Run {outcome.run} goes on in the background. Follow it with `{self._resume}`.")
 
     async def follow(self, outcome: Outcome, group: asyncio.TaskGroup, attended: bool) -> int:
         try:
@@ -111,7 +116,7 @@ class Follower:
                 if not update.owned:
                     break
         await self._viewer.finish()
-        raise PlayloomError("The process that ran this has ended. Carry on with `playloom resume`.")
+        raise PlayloomError(f"The process that ran this has ended. Carry on with `{self._resume}`.")
 
     def _show(self, event: Event) -> None:
         self._seq = event.seq

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .options import folder_option, with_viewer
-from .output import say, tell
+from .options import folder_option, json_option, with_viewer
+from .output import say, say_json, tell
 
 if TYPE_CHECKING:
     from ..runtime.studio.viewer import Viewer
@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 )
 @click.option("--version", "number", type=int, help="Default: the game as it stands.")
 @click.option("--anyway", is_flag=True, help="Write it even if it is past itch.io's limits.")
-def package(folder: Path, output: Path | None, number: int | None, anyway: bool) -> None:
+@json_option
+def package(
+    folder: Path, output: Path | None, number: int | None, anyway: bool, as_json: bool
+) -> None:
     """Write the game as a ZIP for itch.io, or as one HTML file, and play that once more."""
     from ..runtime.assets.library import Library
     from ..runtime.assets.uses import loose_ends
@@ -31,10 +34,15 @@ def package(folder: Path, output: Path | None, number: int | None, anyway: bool)
     async def write(viewer: "Viewer") -> None:
         shipped = await ship(viewer, output, number, anyway)
         advice = loose_ends(Library(viewer.project)) if number is None else []
-        for warning in (*shipped.warnings, *advice):
+        warnings = [*shipped.warnings, *advice]
+        for warning in warnings:
             tell(f"Warning: {warning}")
         if shipped.account:
             tell(shipped.account)
-        say(str(shipped.path))
+        if as_json:
+            facts = {"revision": shipped.revision, "verified": shipped.verified}
+            say_json({"path": str(shipped.path), **facts, "warnings": warnings})
+        else:
+            say(str(shipped.path))
 
     with_viewer(folder, write)

@@ -26,6 +26,7 @@ def play(
     It reloads when the files change. Ctrl+Q leaves. Sound plays only with --browser.
     """
     from ..runtime.records.errors import UsageError
+    from ..runtime.settings import hints
     from ..runtime.settings.project import find_project
     from ..runtime.settings.user import load_settings
     from ..runtime.workspace.games import find_game
@@ -58,7 +59,8 @@ def play(
     if advice := app.pictures.graphics.advice:
         tell(f"{app.pictures.graphics.reason} {advice}")
     if app.sent:
-        tell("The Supervisor has your message. `playloom status` shows how far it is.")
+        status = hints.in_project(find_project(path) or path, "status")
+        tell(f"The Supervisor has your message. `{status}` shows how far it is.")
     sys.exit(app.return_code)
 
 

@@ -1,10 +1,9 @@
 """Tells a person at a plain terminal what a run is doing."""
 
-import shlex
-
 from ..runtime.records import events
 from ..runtime.records.events import SUPERVISOR, Event
 from ..runtime.records.text import one_line
+from ..runtime.settings import hints
 from ..runtime.settings.project import Project
 from .output import say, tell
 
@@ -64,7 +63,7 @@ class Progress:
         return ""
 
     def _finish(self, finished: events.RunFinished, results: bool) -> None:
-        folder = shlex.quote(str(self._project.root))
+        root = self._project.root
         if finished.status != "completed":
             self._flush()
             label = {"failed": "Failed: ", "needs-user": "Waiting for you: "}.get(
@@ -72,11 +71,11 @@ class Progress:
             )
             tell(label + finished.message)
             if finished.status == "failed" and not finished.message.startswith("Changing a game"):
-                tell(f"To carry on: playloom resume --dir {folder}")
+                tell(f"To carry on: {hints.in_project(root, 'resume')}")
             return
         message = finished.message
         if not message and finished.revision and not finished.verified:
             message = "The game was not changed, and is not verified."
         (say if results else tell)("\n\n".join(filter(None, [self._answer.strip(), message])))
         if finished.message:
-            tell(f"Play it: playloom play {folder}")
+            tell(f"Play it: {hints.command('play', root)}")

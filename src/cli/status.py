@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @json_option
 def status(folder: Path, as_json: bool) -> None:
     """Show what a project is doing, and whether its game is verified."""
+    from ..runtime.settings import hints
 
     async def read(viewer: "Viewer") -> tuple["Status", "Project"]:
         return await viewer.status(), viewer.project
@@ -39,7 +40,8 @@ def status(folder: Path, as_json: bool) -> None:
             }
         )
         return
-    hint = "Carry on with `playloom resume`." if run.state == "interrupted" else run.message
+    resume, verify = (hints.in_project(project.root, name) for name in ("resume", "verify"))
+    hint = f"Carry on with `{resume}`." if run.state == "interrupted" else run.message
     say(f"State: {run.state}. {hint if run.state != 'completed' else ''}".rstrip())
     if found.revision is None:
         say(f"Game: none yet in {project.game}.")
@@ -47,7 +49,7 @@ def status(folder: Path, as_json: bool) -> None:
         version = f", version {found.version}" if found.version else ""
         proof = "verified" if found.verified else "not verified"
         say(f"Game: revision {found.revision[:12]}{version}, {proof}.")
-        unplayed = "It has no recorded playtest. `playloom verify` makes one."
+        unplayed = f"It has no recorded playtest. `{verify}` makes one."
         say(found.playtest.report.describe() if found.playtest else unplayed)
     for question in run.questions:
         say(f"Question {question.id}: {question.text} [{' | '.join(question.options)}]")

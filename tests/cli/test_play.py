@@ -51,7 +51,7 @@ def test_kitty_releases_are_real_and_a_signal_leaves_the_terminal_as_it_was(tmp_
     with Terminal([*PLAYLOOM, "play", tmp_path], KITTY, size=(100, 25)) as terminal:
         wait_until(lambda: b"a=T" in terminal.output and b"\x1b[=11;1u" in terminal.output)
         terminal.type("\x1b[97u\x1b[100u\x1b[100;1:3u")
-        wait_until(lambda: "Held: A " in terminal.text.rpartition("Held: A D")[2])
+        wait_until(lambda: "Held: A " in terminal.text.partition("Held: A D")[2])
         terminal.type("\x1b[97;1:3u")
         wait_until(lambda: "downKeyA downKeyD upKeyD upKeyA" in terminal.text)
         terminal.process.terminate()

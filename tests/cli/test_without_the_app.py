@@ -1,11 +1,13 @@
 """Tuning, pausing, naming, attaching and conversations, from the command line."""
 
 import json
+import re
+import subprocess
 import threading
 
 from tests.support.endpoint import Say, write
 from tests.support.games import GOOD
-from tests.support.studio import wait_until
+from tests.support.studio import playloom, wait_until
 from tests.tui.stage import png
 
 BALANCE = '\ufeff{\r\n  "Hero": {"speed": 200},\r\n  "hard": false\r\n}\r\n'
@@ -66,3 +68,31 @@ def test_attachments_reach_the_model_in_the_conversation_that_was_chosen(studio,
     assert "First answer." in printed and "Third answer." in printed and "Second" not in printed
     assert studio.run("chat", first["id"], "--json").last["type"] == "run.finished"
     assert studio.run("ask", "x", "--chat", "nowhere").returncode == 2
+
+
+def test_a_suggested_command_works_as_it_is_printed(studio, tmp_path):
+    studio.configure(tables="[budget]\nrequests = 1\n")
+    studio.create()
+    waiting = studio.ask(write("game/index.html", GOOD), "Done.")
+    assert waiting.returncode == 3
+    for suggested in re.findall("`(.+?)`", waiting.stderr):
+        assert subprocess.run(suggested, shell=True, capture_output=True).returncode == 0
+    assert studio.status()["verified"]
+    packaged = studio.run("package", "-o", tmp_path / "a.zip", "--json").json
+    assert (packaged["path"], packaged["verified"]) == (str(tmp_path / "a.zip"), True)
+    assert packaged["revision"] == studio.status()["revision"]
+
+
+def test_from_just_above_a_project_the_error_names_it(studio):
+    studio.create()
+    refused = playloom("status", cwd=studio.root.parent)
+    assert refused.returncode == 2 and "--dir project" in refused.stderr
+
+
+def test_a_remix_with_a_model_counts_its_request_and_points_to_another_mode(studio):
+    studio.create()
+    first = studio.ask(Say("{}", input_tokens=321), flags=("--mode", "remix", "--detach"))
+    assert first.returncode == 0
+    wait_until(lambda: any(row["input"] == 321 for row in studio.run("usage", "--json").json))
+    studio.run("stop")
+    assert "--mode studio" in studio.run("ask", "more", "--mode", "remix").stderr

@@ -97,7 +97,7 @@ class Gate:
             text = "Your last turn did not complete, and made no version."
         else:
             return None
-        return Note(text=f"[Playloom] {text}")
+        return Note(text=f"[Playloom] {text}", echo=True)
 
     async def _tried_to_mend(self, revision: str) -> bool:
         """The run wrote to a game that is known to fail, and left it as it was."""

@@ -1,14 +1,17 @@
 """Puts a question to the user through the log, so that it survives a restart."""
 
 import secrets
+from pathlib import Path
 
 from ..records.errors import NeedsUser
 from ..records.events import Event, QuestionAnswered, QuestionAsked
+from ..settings import hints
 from ..store.log import Journal, Log
 
 
 class Questions:
-    def __init__(self, installation: str, attended: bool) -> None:
+    def __init__(self, root: Path, installation: str, attended: bool) -> None:
+        self._root = root
         self.attended = attended
         self._installation = installation
 
@@ -28,9 +31,11 @@ class Questions:
             if found:
                 return found.answer
             if not self.attended:
+                where = "--dir", str(self._root)  # in full, as it is read from anywhere
+                answer = hints.command("answer", asked.id, "yes", *where)
                 raise NeedsUser(
-                    f"{asked.text} Reply with `playloom answer {asked.id} yes` (or no, or your own "
-                    "words), then `playloom resume`."
+                    f"{asked.text} Reply with `{answer}` (or no, or your own words), "
+                    f"then `{hints.command('resume', *where)}`."
                 )
             await log.db.wait(mark, 60)
 

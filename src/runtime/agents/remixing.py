@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from ..engines.catalogue import starter_for
 from ..records.errors import PlayloomError, UsageError
-from ..records.events import SUPERVISOR, AssistantMessage, Body, FilesChanged
+from ..records.events import SUPERVISOR, AssistantMessage, Body, FilesChanged, RequestStarted
 from ..settings.outside import is_outside
+from .budget import cost
 from .gate import Accepted, Gate
 from .run import Run
 
@@ -15,24 +16,43 @@ if TYPE_CHECKING:
 
 
 async def remix_game(run: Run) -> str:
-    from ..starters.remix import remix
-
     await run.take_turn()
     if not await _finish_writing(run):
         if await run.workspace.revision():
-            raise UsageError(
-                "Changing a game needs a model: remix only makes new games, and never replaces "
-                "one. Set one up with /model in the app, or pass --model PROVIDER/NAME."
+            need, remedy = (
+                "a model",
+                "Set one up with /model in the app, or pass --model PROVIDER/NAME",
             )
-        client = await run.client() if run.start.model and not is_outside(run.start.model) else None
-        made = await starter_for(run.workspace.project) or await remix(run.start.text, client)
-        await _write(run, made, AssistantMessage(text=made.account))
+            if run.start.model:
+                need, remedy = (
+                    "another mode",
+                    "Choose one with /mode in the app, or pass --mode studio",
+                )
+            raise UsageError(
+                f"Changing a game needs {need}: remix only makes new games, and never replaces "
+                f"one. {remedy}."
+            )
+        if made := await starter_for(run.workspace.project):
+            await _write(run, made, AssistantMessage(text=made.account))
+        else:
+            await _write(run, *await _remix(run))
     judged = await Gate(run.workspace, run.checks, run.journal).judge(
         run.start.text, must_build=True
     )
     if not isinstance(judged, Accepted):
         raise PlayloomError(judged.cause)
     return judged.message
+
+
+async def _remix(run: Run) -> tuple["Remix", AssistantMessage]:
+    from ..starters.remix import remix
+
+    model = run.start.model if run.start.model and not is_outside(run.start.model) else ""
+    if model:
+        await run.journal.for_agent(SUPERVISOR).record(RequestStarted(model=model))
+    made = await remix(run.start.text, await run.client() if model else None)
+    paid = cost(made.usage, run.settings.prices.get(model))
+    return made, AssistantMessage(text=made.account, model=model, usage=made.usage, cost=paid)
 
 
 async def seed_game(run: Run) -> None:

@@ -80,7 +80,7 @@ class Run:
         self.settings = settings
         self.stack = AsyncExitStack()
         self.checks = Checks(workspace, settings.browser, self.stack)
-        self.questions = Questions(start.installation, start.options.attended)
+        self.questions = Questions(workspace.root, start.installation, start.options.attended)
         self.permissions = Permissions(
             workspace.root, start.approve, settings.rules, self.questions
         )

@@ -94,10 +94,10 @@ def loose_ends(library: Library) -> list[str]:
     unnamed = [a for a in imported if not words.issuperset(re.findall(r"\w+", a.stem))]
     unlicensed = [a for a in imported if not a.origin.licence]
     return [
-        f"{count(len(found), 'asset')} {what}: {', '.join(a.path for a in found[:5])}."
-        for found, what in (
-            (unnamed, "would ship, unnamed by any script"),
-            (unlicensed, "would ship with an unknown licence"),
+        f"{count(len(found), 'asset')} {what}: {', '.join(a.path for a in found[:5])}. {remedy}"
+        for found, what, remedy in (
+            (unnamed, "would ship, unnamed by any script", "Delete what the game does not use."),
+            (unlicensed, "would ship with an unknown licence", "Set it among the assets."),
         )
         if found
     ]

@@ -1,6 +1,7 @@
 """Measures the link to the terminal by its receipts, so that pictures never queue on it."""
 
 import math
+import secrets
 from collections import deque
 
 SLACK_SECONDS = 0.02
@@ -8,17 +9,29 @@ LOST_SECONDS = 5.0
 SMOOTHING = 0.2
 SMALL_BYTES = 3000
 """Below this, the time that a sending takes says nothing about the link."""
+TRIAL_BYTES = 64_000
+TRUSTED_SHARE, MOST_MEGABITS = 0.75, 60
+
+
+def trial_load() -> str:
+    """A string that terminals skip, and that SSH's compression shrinks by a quarter at most."""
+    return f"\x1b_playloom{secrets.token_urlsafe(TRIAL_BYTES * 3 // 4)}\x1b\\"
+
+
+def trial_megabits(seconds: float) -> float:
+    """What to count on from a link that took this long to carry `trial_load`."""
+    return min(TRIAL_BYTES * 8e-6 / max(seconds, 1e-6) * TRUSTED_SHARE, MOST_MEGABITS)
 
 
 class Link:
     def __init__(self, round_trip: float = 0.0, limit: float | None = None) -> None:
-        """`limit` is in bytes a second."""
         self.round_trip = round_trip
+        self.limit = limit
+        """In bytes a second."""
         self.seconds = 0.0
         """How long the link has lately been busy with one sending."""
         self._bytes = 0.0
         self._paces: deque[float] = deque(maxlen=16)
-        self._limit = limit
         self._flying: deque[tuple[float, int]] = deque()
         self._received = -math.inf
         self._allowed = 0.0
@@ -33,8 +46,8 @@ class Link:
     def sent(self, size: int, now: float) -> None:
         """A size of 0 only measures the round trip."""
         self._flying.append((now, size))
-        if self._limit:
-            self._allowed = max(self._allowed, now) + size / self._limit
+        if self.limit:
+            self._allowed = max(self._allowed, now) + size / self.limit
 
     def received(self, now: float) -> None:
         if not self._flying:
@@ -43,7 +56,7 @@ class Link:
         self.round_trip = min(self.round_trip, now - sent)
         if size:
             busy = now - max(sent + self.round_trip, self._received)
-            busy = max(busy, size / self._limit if self._limit else 0)
+            busy = max(busy, size / self.limit if self.limit else 0)
             self.seconds += (busy - self.seconds) * SMOOTHING
             self._bytes += (size - self._bytes) * SMOOTHING
             if size >= SMALL_BYTES:

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 from .terminal import Pair
 
-REMEMBERED = "@playloom-sixel"
+SIXEL, MEGABITS = "@playloom-sixel", "@playloom-megabits"
+"""What an active pane found out, for those that lack the keyboard and so cannot hear answers."""
 _FIELDS = (
     *("version", "pane_left", "pane_top", "status", "status-position", "allow-passthrough"),
     *("pane_active", "window_active", "session_attached", "window_zoomed_flag", "pane_in_mode"),
     *("client_termfeatures", "client_termtype", "client_termname", "client_tty", "client_pid"),
-    *("client_cell_width", "client_cell_height", "window_layout", REMEMBERED),
+    *("client_cell_width", "client_cell_height", "window_layout", SIXEL, MEGABITS),
 )
 
 
@@ -33,6 +34,8 @@ class Pane:
     client: str
     tty: str
     layout: str
+    megabits: float | None = None
+    """How fast the link to this client was found to be."""
 
     @property
     def place(self) -> object:
@@ -73,6 +76,7 @@ def this_pane() -> Pane | None:
     visible &= not number("pane_in_mode")
     above = number("status") if said["status-position"] == "top" else 0
     cell = (number("client_cell_width"), number("client_cell_height"))
+    timed = re.fullmatch(rf"{said['client_pid']} (\d+\.\d+)", said[MEGABITS])
     return Pane(
         version=version,
         origin=(number("pane_left"), number("pane_top") + above),
@@ -80,18 +84,22 @@ def this_pane() -> Pane | None:
         active=visible and bool(number("pane_active")),
         passthrough=bool(number("allow-passthrough")) or version < (3, 3),
         outer_sixel="sixel" in said["client_termfeatures"].split(",")
-        or said[REMEMBERED] == said["client_pid"] != "",
+        or said[SIXEL] == said["client_pid"] != "",
         outer_name=f"{said['client_termtype']} {said['client_termname']}".lower(),
         cell=cell if all(cell) else None,
         client=said["client_pid"],
         tty=said["client_tty"],
         layout=f"{said['window_layout']} {said['window_zoomed_flag']}",
+        megabits=float(timed[1]) if timed else None,
     )
 
 
 def remember_sixel(pane: Pane) -> None:
-    """For panes that start without the keyboard, and so cannot hear the terminal's answer."""
-    _tmux("set-option", "-g", REMEMBERED, pane.client)
+    _tmux("set-option", "-g", SIXEL, pane.client)
+
+
+def remember_speed(pane: Pane, megabits: float) -> None:
+    _tmux("set-option", "-g", MEGABITS, f"{pane.client} {megabits:.2f}")
 
 
 def redraw(pane: Pane) -> None:

@@ -4,13 +4,15 @@ from collections.abc import AsyncIterator
 from typing import Literal
 
 from .player import Player
+from .sight import Sight
 from .twin import Response, Twin
-from .wording import asks_for_keys, prompts_in, without_numbers
+from .wording import asks_for_keys, is_meter, prompts_in, without_numbers
 
 Kind = Literal["steers", "opens", "doubtful", "aside"]
 _STARTERS = ("Space", "Enter")
 _IN_A_DRAG = {"click", "move"}
 _LARGE_STAGE = 300 * 300
+_LARGE_METER = 200 * 100
 _MAX_WIDGETS = 2
 _MAX_REPLAYS = 9
 _LAUNCH_SECONDS = 1.0
@@ -191,16 +193,28 @@ class Steering:
         return "doubtful" if (wordless and cut) or stops else "steers"
 
     def _is_widget(self, response: Response) -> bool:
-        """Beside the canvas of a keyboard game, a widget or two may answer clicks on its own."""
+        """A meter, or one of a few things beside a keyboard game's canvas, answers on its own."""
         place = self._timeline[response.cause].step.numbers[:2]
         sight = self._timeline[response.shown].sight
-        stage = sight.stage
-        if len(place) < 2 or not stage or stage.area < _LARGE_STAGE or stage.holds(*place):
+        if len(place) < 2 or sight.stage_picture != response.unheard.stage_picture:
             return False
-        if "keys" not in sight.listens or sight.stage_picture != response.unheard.stage_picture:
+        if not (self._is_meter(response.cause) or self._beside_keyboard_game(sight, *place)):
             return False
         self._widgets.add(self._pointed_at(response.cause))
         return len(self._widgets) <= _MAX_WIDGETS
+
+    def _is_meter(self, index: int) -> bool:
+        place, sight = self._timeline[index].step.numbers[:2], self._timeline[index - 1].sight
+        boxes = [b.box for b in sight.buttons if b.box.holds(*place) and b.box.area < _LARGE_METER]
+        texts = [t.text for t in sight.texts if any(box.holds(t.x, t.y) for box in boxes)]
+        return bool(sight.stage and texts) and all(map(is_meter, texts))
+
+    def _beside_keyboard_game(self, sight: Sight, x: float, y: float) -> bool:
+        """One that names its keys is a keyboard game, even if it fails to listen for them."""
+        if not sight.stage or sight.stage.area < _LARGE_STAGE or sight.stage.holds(x, y):
+            return False
+        moments = self._timeline.moments
+        return "keys" in sight.listens or any(asks_for_keys(m.sight.lines) for m in moments)
 
     def _pointed_at(self, index: int) -> object:
         """The outermost button under a step's pointer, or else the place itself."""

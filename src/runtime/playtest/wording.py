@@ -63,6 +63,7 @@ _NAMED_KEYS = (
 )
 _CHORE_KEY = _pattern(r"\b([a-z])\b\W{1,4}(?:to |for )?(?:pause|restart|reset|mute|quit|menu|new)")
 _STEERING_KEYS = _pattern(r"arrow|wasd|[←→↑↓]|\bkeys?\b|keyboard|space ?bar|press space|方向键")
+_METER = _pattern(r"^[\d.]+ ?(fps|ms|mb)\b|^fps\W*\d")
 CHORE_KEYS = frozenset({"p", "m", "r", "n", "h", "Escape"})
 """Keys that usually pause, mute, restart or help."""
 
@@ -124,6 +125,11 @@ def keys_named(lines: tuple[str, ...]) -> list[str]:
 
 def chore_keys(lines: tuple[str, ...]) -> frozenset[str]:
     return CHORE_KEYS | {name.lower() for line in lines for name in _CHORE_KEY.findall(line)}
+
+
+def is_meter(line: str) -> bool:
+    """The reading of a frame-rate meter, such as stats.js."""
+    return bool(_METER.search(line))
 
 
 def asks_for_keys(lines: tuple[str, ...]) -> bool:

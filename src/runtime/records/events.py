@@ -142,6 +142,8 @@ class Note(Body):
     text: str
     images: tuple[Image, ...] = ()
     seen: dict[str, str | None] = {}
+    echo: bool = False
+    """It only repeats what the user has been shown, so the chat leaves it out."""
 
 
 class AssistantMessage(Body, Reply):

@@ -37,8 +37,11 @@ def resolve_model(settings: Settings, name: str) -> Endpoint:
 def resolve_provider(settings: Settings, provider: str, model: str = "") -> Endpoint:
     preset = PRESETS.get(provider)
     if preset is None and provider not in settings.providers:
+        advice = suggest(provider, [*settings.providers, *PRESETS])
+        if any(name not in advice for name in settings.providers):
+            advice += f" Yours: {', '.join(settings.providers)}."
         raise UsageError(
-            f"Unknown provider `{provider}`. {suggest(provider, [*settings.providers, *PRESETS])} "
+            f"Unknown provider `{provider}`. {advice} "
             f"Or describe it under [providers.{provider}] in {settings_path()}."
         )
     own = settings.providers.get(provider) or ProviderSettings()

@@ -1,5 +1,7 @@
 """A project's folder and its `playloom.toml`."""
 
+import os
+import shlex
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, get_args
@@ -96,10 +98,11 @@ def find_project(folder: Path) -> Path | None:
 def load_project(folder: Path) -> Project:
     root = folder.expanduser().resolve()
     if not is_project(root):
-        raise UsageError(
-            f"{root} is not a Playloom project: it has no {PROJECT_FILE}. "
-            'Check --dir, or make one with: playloom new "your idea" --dir NEW_FOLDER'
-        )
+        advice = 'Check --dir, or make one with: playloom new "your idea" --dir NEW_FOLDER'
+        if below := sorted(root.glob(f"*/{PROJECT_FILE}"), key=os.path.getmtime, reverse=True):
+            named = (f"--dir {shlex.quote(str(folder / file.parent.name))}" for file in below[:5])
+            advice = f"Name a project within it: {', or '.join(named)}"
+        raise UsageError(f"{root} is not a Playloom project: it has no {PROJECT_FILE}. {advice}")
     project = Project(root, toml.read(root / PROJECT_FILE, ProjectSettings))
     for path in (project.game, project.state, root / project.settings.folders):
         if path.resolve() != path:

@@ -7,7 +7,6 @@ from pydantic import BaseModel, ValidationError
 
 from ..assets.stock.settings import named_setting, settings
 from ..assets.stock.things import Thing, thing
-from ..providers.client import Client
 from ..providers.wire import Prompt
 from ..records.errors import PlayloomError, UsageError
 from ..records.messages import Json, UserTurn
@@ -66,18 +65,21 @@ def _schema() -> Json:
     }
 
 
-async def advise(idea: str, wishes: Wishes, client: Client) -> tuple[Wishes, list[str]]:
-    """The wishes with the model's choices, and its nouns that have no sprite.
-
-    What the idea says outright, such as its genre or a thing's part, outranks the model.
-    """
+def question(idea: str, wishes: Wishes) -> Prompt:
     system = _SYSTEM.format(
         starters="\n".join(f"- {name}: {each.summary}" for name, each in starters().items()),
         settings=", ".join(settings()),
         language="Chinese" if wishes.language == "zh" else "English",
     )
-    reply = await client.complete(Prompt(system, [UserTurn(idea[:MAX_IDEA])], schema=_schema()))
-    answer = _checked(reply.text)
+    return Prompt(system, [UserTurn(idea[:MAX_IDEA])], schema=_schema())
+
+
+def advised(idea: str, wishes: Wishes, reply: str) -> tuple[Wishes, list[str]]:
+    """The wishes with the model's choices, and its nouns that have no sprite.
+
+    What the idea says outright, such as its genre or a thing's part, outranks the model.
+    """
+    answer = _checked(reply)
     parts = {part: list(group) for part, group in wishes.things.items()}
     unknown = []
     offered = {"hero": [answer.hero], "foe": answer.enemies, "prize": answer.prizes}
@@ -91,7 +93,7 @@ async def advise(idea: str, wishes: Wishes, client: Client) -> tuple[Wishes, lis
                 parts.setdefault(part, []).append(found)
     title = clean_title(answer.title)
     in_language = bool(re.search("[\u4e00-\u9fff]", title)) == (wishes.language == "zh")
-    advised = replace(
+    chosen = replace(
         wishes,
         starter=wishes.starter if wishes.named_genre else answer.starter,
         setting=named_setting(idea[:MAX_IDEA]) or settings()[answer.setting],
@@ -100,7 +102,7 @@ async def advise(idea: str, wishes: Wishes, client: Client) -> tuple[Wishes, lis
         pace=answer.pace if wishes.pace == "normal" else wishes.pace,
         challenge=answer.challenge if wishes.challenge == "normal" else wishes.challenge,
     )
-    return advised, unknown
+    return chosen, unknown
 
 
 def _checked(text: str) -> _Answer:

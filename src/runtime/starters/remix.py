@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from ..assets.stock.things import Thing
 from ..providers.client import Client
 from ..records.errors import ProviderError, ProviderSetupError
+from ..records.messages import Usage
 from ..records.text import one_line
-from .advice import Unusable, advise
+from .advice import Unusable, advised, question
 from .assembly import assemble
 from .catalogue import starters
 from .design import Design, design
@@ -27,13 +28,16 @@ class Remix:
     """By path in the game's folder."""
     account: str
     """Markdown that tells the user what was chosen, and whether a model was used."""
+    usage: Usage | None = None
 
 
 async def remix(idea: str, client: Client | None = None) -> Remix:
     wishes = read_idea(idea)
-    source = "No model was used: these choices come from the words of your idea."
+    source, usage = "No model was used: these choices come from the words of your idea.", None
+    more = "set up a model: /model in the app, or `--model PROVIDER/NAME`"
     if client:
-        wishes, source = await _with_advice(idea, wishes, client)
+        wishes, source, usage = await _with_advice(idea, wishes, client)
+        more = "ask for it in another mode: /mode in the app, or `--mode studio`"
     chosen = await asyncio.to_thread(design, idea, wishes)
     files = await asyncio.to_thread(assemble, chosen)
     notes = [source]
@@ -41,24 +45,28 @@ async def remix(idea: str, client: Client | None = None) -> Remix:
         kinds = ", ".join(each.name for each in starters().values())
         notes.append(f"The idea suggests none of the starters ({kinds}), so one was picked for it.")
     notes.append(
-        "Remix dresses a starter and cannot write new rules. Tune it in `balance.json`; for "
-        "anything more, set up a model with /model in the app, or pass `--model PROVIDER/NAME`."
+        "Remix dresses a starter and cannot write new rules. Tune it with Ctrl+T while you play, "
+        f"or in `balance.json`. For anything more, {more}."
     )
-    return Remix(files, f"{describe(chosen)}\n\n{' '.join(notes)}")
+    return Remix(files, f"{describe(chosen)}\n\n{' '.join(notes)}", usage)
 
 
-async def _with_advice(idea: str, wishes: Wishes, client: Client) -> tuple[Wishes, str]:
+async def _with_advice(
+    idea: str, wishes: Wishes, client: Client
+) -> tuple[Wishes, str, Usage | None]:
     instead = "so these choices come from the words of your idea."
     try:
-        advised, unknown = await advise(idea, wishes, client)
+        reply = await client.complete(question(idea, wishes))
+        wishes, unknown = advised(idea, wishes, reply.text)
     except ProviderSetupError:
         raise
     except ProviderError as error:
-        return wishes, f"The model did not answer ({_plain(one_line(str(error), 200))}), {instead}"
+        cause = _plain(one_line(str(error), 200))
+        return wishes, f"The model did not answer ({cause}), {instead}", None
     except Unusable as error:
-        return wishes, f"The model's answer could not be used ({error}), {instead}"
+        return wishes, f"The model's answer could not be used ({error}), {instead}", reply.usage
     missing = f" There is no sprite for its {_plain(', '.join(unknown))}." if unknown else ""
-    return advised, f"A model chose what your idea left open, in one request.{missing}"
+    return wishes, f"A model chose what your idea left open, in one request.{missing}", reply.usage
 
 
 def describe(chosen: Design) -> str:

@@ -1,9 +1,10 @@
 """What runs changed, and how two revisions differ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..records.events import Change, FilesChanged, RunStarted
 from ..workspace.snapshots import compare, net_changes
+from .undo import standing_runs
 from .viewer import Viewer
 
 
@@ -12,12 +13,14 @@ class ChangedRun:
     run: str
     text: str
     time: str
+    undone: bool = field(compare=False)
 
 
 async def changed_runs(viewer: Viewer, last: int = 50) -> list[ChangedRun]:
     """The latest runs that changed a file, newest first."""
+    standing = await standing_runs(viewer.log)
     return [
-        ChangedRun(event.run, event.body.text, event.time)
+        ChangedRun(event.run, event.body.text, event.time, event.run not in standing)
         for event in reversed(await viewer.log.events(RunStarted, last=last))
         if isinstance(event.body, RunStarted)
         and await viewer.log.events(FilesChanged, run=event.run, last=1)

@@ -2,13 +2,12 @@
 
 import os
 import re
-import shlex
 import shutil
 from pathlib import Path
 
 from ..records.errors import UsageError
 from ..records.text import numbered, one_line, printable
-from ..settings import recent
+from ..settings import hints, recent
 from ..settings.project import (
     PROJECT_FILE,
     EngineName,
@@ -119,7 +118,7 @@ def _recognise(root: Path, engine: EngineName | None) -> dict[str, str]:
     if engine:
         raise UsageError(f"{root} holds no {engine} game. Leave --engine out, or check the folder.")
     if pages := _pages(root):
-        command = shlex.join(["playloom", "open", str(root), "--entry", pages[0]])
+        command = hints.command("open", root, "--entry", pages[0])
         others = f" Its other pages: {', '.join(pages[1:6])}." * (len(pages) > 1)
         raise WhichPage(
             f"{root} has no index.html at its top. Name the page that its game starts from, as in: "

@@ -29,6 +29,8 @@ _KEY_SHAPES = (
 @dataclass(frozen=True)
 class Shipped:
     path: Path
+    revision: str
+    verified: bool
     warnings: tuple[str, ...]
     account: str = ""
     """What playing the package showed, when it showed no fault."""
@@ -60,12 +62,13 @@ async def ship(
     warnings = await asyncio.to_thread(_write, workspace, revision, built, target, anyway)
     played = await latest_playtest(viewer.log, revision)
     tried = await try_package(target, load_settings().browser, played.report if played else None)
+    verified = played is not None and played.report.verdict == "pass"
     if played and played.report.verdict == "fail":
         warnings.append("This revision is not verified: it failed its playtest.")
-    elif not played or played.report.verdict != "pass":
+    elif not verified:
         cause = "only its package was played" if tried.account else "it has not passed a playtest"
         warnings.append(f"This revision is not verified: {cause}.")
-    return Shipped(target, (*warnings, *tried.warnings), tried.account)
+    return Shipped(target, revision, verified, (*warnings, *tried.warnings), tried.account)
 
 
 def usual_package(project: Project, revision: str) -> Path:

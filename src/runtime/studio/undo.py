@@ -26,6 +26,11 @@ async def redo(workspace: Workspace, log: Log) -> FilesChanged:
     return FilesChanged(changes=reverse(workspace, changes, "redo"), cause="redo", target=target)
 
 
+async def standing_runs(log: Log) -> set[str]:
+    """Those whose changes have not been undone."""
+    return set((await _stacks(log))[0])
+
+
 async def _stacks(log: Log) -> tuple[dict[str, list[Change]], list[tuple[str, list[Change]]]]:
     """The changes that stand, by run, oldest first; and the undos that can be redone."""
     done: dict[str, list[Change]] = {}

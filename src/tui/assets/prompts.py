@@ -95,9 +95,12 @@ class Prompts:
             for each in library.assets
             if each.ships and each != asset and (each.kind == "sound") == (asset.kind == "sound")
         ]
-        pick = Pick(
-            f"Use {asset.stem} instead of", others, next(iter(library.parents(asset)), None)
-        )
+        parents = library.parents(asset)
+        # What it was made from is the likeliest if the game shows that, and else the least likely.
+        unused = {path for path in parents if not used_by(library, path)}
+        others.sort(key=lambda row: row.value in unused)
+        likeliest = next((path for path in parents if path not in unused), None)
+        pick = Pick(f"Use {asset.stem} instead of", others, likeliest)
         if not (path := await self.app.push_screen_wait(pick)):
             return None
         old = library.find(str(path))

@@ -3,7 +3,7 @@
 from ...runtime.records import events
 from ...runtime.records.events import SUPERVISOR, Event
 from ...runtime.records.text import count
-from ..wording import STATES, agent_name, brief
+from ..wording import STATES, agent_name
 from .calls import Call
 from .entries import Answer, Entry, Remark, Said
 from .playtests import Playtest
@@ -52,9 +52,9 @@ class Transcript:
                 return [thought(body.reasoning)] * bool(body.reasoning) + said * bool(
                     body.text.strip()
                 )
-            case events.Note() if own:
+            case events.Note() if own and not body.echo:
                 text = body.text.removeprefix("[Playloom] ")
-                title = "Brief" if text.startswith("#") else f"Told {name}: {brief(text, 120)}"
+                title = "Brief" if text.startswith("#") else f"Playloom's note to {name}"
                 return [Remark("·", "muted", title, text, single=True)]
             case events.ToolStarted() if body.name not in TOLD_ELSEWHERE:
                 call = Call(body.name, body.summary, "" if own else name)
@@ -79,7 +79,14 @@ class Transcript:
             case events.PlaytestFinished() if not (body.cached and event.run):
                 return [Playtest(body, self._prefix)]
             case events.VersionCreated() if not event.run:
-                return [Remark("✓", "success", f"Saved as version {body.number}")]
+                return [
+                    Remark(
+                        "✓",
+                        "success",
+                        f"Saved as version {body.number}: {body.summary}",
+                        single=True,
+                    )
+                ]
             case events.RequestRetrying():
                 return [Remark("!", "warning", f"{body.reason} Retry {body.attempt}.")]
             case events.EpochStarted(compacted=True) if own:

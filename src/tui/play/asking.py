@@ -5,9 +5,18 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from ...runtime.graphics import detect, tmux
-from ...runtime.graphics.terminal import ASK_CELL, Answers, Graphics, cell_size
+from ...runtime.graphics import detect, link, tmux
+from ...runtime.graphics.terminal import (
+    ASK_CELL,
+    ASK_STATUS,
+    STATUS_REPLY,
+    Answers,
+    Graphics,
+    cell_size,
+)
 from .seams import TerminalDriver
+
+TRIAL_SECONDS = 3
 
 
 class Inquiry:
@@ -20,8 +29,11 @@ class Inquiry:
         self.round_trip = 0.0
         self.client = ""
         """The tmux client whose terminal was asked."""
+        self._receipts: asyncio.Queue[float] | None = None
 
     def hear(self, reply: str) -> None:
+        if self._receipts and reply == STATUS_REPLY:
+            self._receipts.put_nowait(time.monotonic())
         answers = self._outer or self._own
         waiting = not answers.attributes
         answers.hear(reply)
@@ -40,6 +52,20 @@ class Inquiry:
             await self._answer()
             if self._outer.sixel:
                 await asyncio.to_thread(tmux.remember_sixel, pane)
+
+    async def time_link(self) -> float | None:
+        """In megabits a second, from the active pane of a tmux that answers receipts itself."""
+        receipts = self._receipts = asyncio.Queue()
+        # tmux throws away what it finds too much to pass on, so a reply may never come.
+        self._terminal.write(tmux.past_tmux(ASK_STATUS + link.trial_load() + ASK_STATUS))
+        try:
+            async with asyncio.timeout(TRIAL_SECONDS):
+                before, after = await receipts.get(), await receipts.get()
+        except TimeoutError:
+            return None
+        finally:
+            self._receipts = None
+        return link.trial_megabits(after - before)
 
     def is_unfinished(self, pane: tmux.Pane) -> bool:
         """The outer terminal could be asked, if only this pane had the keyboard."""

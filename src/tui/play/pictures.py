@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
@@ -24,10 +25,12 @@ if TYPE_CHECKING:
     from ...runtime.settings.play import PlaySettings
 
 PANE_SECONDS = 0.5
+IDLE_PANE_SECONDS = 2.0
+"""A pane with no picture still looks, as it may be the only one that can ask a new terminal."""
 TMUX_SECONDS = 0.04
 """tmux writes a pane's text a moment late, and would write it over a picture that went past."""
 UNMEASURED_MEGABITS = 1.5
-"""For a remote link behind a tmux that hides how fast it is."""
+"""For a remote link behind a tmux that hides how fast it is, when it could not be timed."""
 
 
 class Pictures:
@@ -42,6 +45,9 @@ class Pictures:
         """Redrawn when the encoding changes."""
         self._app = app
         self._choice = "auto"
+        self._megabits: float | None = None
+        self._timed = ""
+        """The tmux client whose link this pane has tried to time."""
         self._painter = Painter()
         self._inquiry: Inquiry | None = None
         self._owed = asyncio.Event()
@@ -68,19 +74,32 @@ class Pictures:
         """What one sending has lately cost the link and the terminal."""
         return self.link.needed_seconds + self._tmux_behind
 
+    @property
+    def link_is_guessed(self) -> bool:
+        return self._link_is_hidden and not (self.pane and self.pane.megabits)
+
+    @property
+    def _link_is_hidden(self) -> bool:
+        return bool(self.pane and is_remote() and not self.graphics.receipt and not self._megabits)
+
+    @property
+    def awaits_keyboard(self) -> bool:
+        """It draws in blocks only because it has not been able to ask the terminal."""
+        unasked = self.pane and self._inquiry and self._inquiry.is_unfinished(self.pane)
+        return bool(unasked) and self._choice == "auto" and self.graphics.protocol == "blocks"
+
     async def run(self, choice: str, settings: "PlaySettings") -> None:
         if not (terminal := self._app.terminal):
             self.known.set()
             return
-        self._choice, self._inquiry = choice, Inquiry(terminal)
+        self._choice, self._megabits, self._inquiry = choice, settings.megabits, Inquiry(terminal)
         terminal.on_reply, terminal.on_start = self._hear, self.start_over
         terminal.on_stop = lambda: terminal.write(self._painter.clear())
         self.pane = await asyncio.to_thread(tmux.this_pane) if tmux.inside_tmux() else None
         await self._inquiry.ask(self.pane)
+        self.link = Link(self._inquiry.round_trip)
         self._decide()
-        unmeasured = self.pane and is_remote() and not self.graphics.receipt
-        megabits = settings.megabits or (UNMEASURED_MEGABITS if unmeasured else None)
-        self.link = Link(self._inquiry.round_trip, megabits and megabits * 125_000)
+        await self._time_link()
         self.known.set()
         self._set_keyboard()
         async with asyncio.TaskGroup() as tasks:
@@ -197,10 +216,25 @@ class Pictures:
         encoding = Encoding.of(self.graphics, self._app.console.color_system == "truecolor")
         passing = self.pane if self.graphics.tmux == "passthrough" else None
         self._painter.outer_origin = passing.origin if passing else None
+        megabits = self._megabits
+        if self.pane and self._link_is_hidden:
+            megabits = self.pane.megabits or UNMEASURED_MEGABITS
+        self.link.limit = megabits and megabits * 125_000
         if encoding != self.encoding:
             self.encoding = encoding
             for widget in self.widgets:
                 widget.refresh()
+
+    async def _time_link(self) -> None:
+        """Once for each terminal that attaches."""
+        assert self._inquiry
+        pane, draws = self.pane, self.graphics.protocol != "blocks"
+        if pane and pane.active and pane.passthrough and draws and self.link_is_guessed:
+            if self._timed != pane.client and (megabits := await self._inquiry.time_link()):
+                await asyncio.to_thread(tmux.remember_speed, pane, megabits)
+                self.pane = replace(pane, megabits=megabits)
+                self._decide()
+            self._timed = pane.client
 
     def _redraw(self) -> None:
         if self._painter and self._app.screen_stack:
@@ -231,12 +265,14 @@ class Pictures:
 
     async def _follow_pane(self) -> None:
         """tmux does not tell a pane that it has moved, been hidden, or has another terminal."""
+        look_at = 0.0
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._resized.wait(), PANE_SECONDS)
             assert self._inquiry and self.pane
             waiting = not self.visible or self._inquiry.is_unfinished(self.pane)
-            if self._painter or self._resized.is_set() or waiting:
+            if self._painter or self._resized.is_set() or waiting or time.monotonic() > look_at:
+                look_at = time.monotonic() + IDLE_PANE_SECONDS
                 self._resized.clear()
                 before, now = self.pane, await asyncio.to_thread(tmux.this_pane)
                 if before and now and now != before:
@@ -260,4 +296,8 @@ class Pictures:
             if self._painter and self.graphics.tmux == "passthrough":
                 await asyncio.to_thread(tmux.redraw, now)
             self._decide()
+            await self._time_link()
             self._redraw()
+        elif now.megabits != before.megabits or now.active:
+            self._decide()
+            await self._time_link()

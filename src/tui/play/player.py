@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
+from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -22,13 +23,12 @@ from ...runtime.playtest.live_keys import find_key
 from ...runtime.playtest.live_shots import save_screenshot
 from ...runtime.records.errors import explain
 from ...runtime.records.text import one_line, printable
+from ...runtime.settings import hints
 from .host import KeyTaker, PictureApp
 from .messages import FaultReported, MomentCaptured
 from .view import GameView
 
 REMARK_SECONDS = 5
-NO_SOUND = "Sound plays only in a browser: playloom play --browser"
-REDUCED = "Drawn smaller to keep up. For the full size: playloom play --browser"
 
 
 class Player(Vertical, KeyTaker):
@@ -55,6 +55,7 @@ class Player(Vertical, KeyTaker):
         self.view = GameView(game, self._settings.fps)
         self._keyboard = Keyboard(self._settings, game.key)
         self._expiry: asyncio.TimerHandle | None = None
+        self._in_browser = hints.command("play", root, "--browser")
         self._remark = ""
         self._remark_timer: Timer | None = None
         self._shown: dict[str, Content] = {}
@@ -67,6 +68,7 @@ class Player(Vertical, KeyTaker):
         self.game.listeners.append(self.remark)
         self.watch(self.view, "has_focus", self._focus_moved)
         self.watch(self.view, "reduced", self._draw)
+        self.watch(self.view, "provisional", self._draw)
         self.remark(None)
 
     def on_unmount(self) -> None:
@@ -192,7 +194,31 @@ class Player(Vertical, KeyTaker):
             return Content(self._remark)
         if self.game.paused:
             return Content.styled("Paused", "bold $warning")
-        return Content.styled(REDUCED if self.view.reduced else NO_SOUND, "$text-muted")
+        *fuller, shortest = self._aside()
+        fitting = (text for text in fuller if cell_len(text) <= self.size.width - 2)
+        return Content.styled(next(fitting, shortest), "$text-muted")
+
+    def _aside(self) -> tuple[str, ...]:
+        """What the terminal lacks and the remedy, from the fullest wording to the shortest."""
+        browser = printable(self._in_browser)
+        if self.view.provisional:
+            return "In blocks until this tmux pane has the keyboard.", "Select this pane to sharpen"
+        if self.view.reduced and self._host.pictures.link_is_guessed:
+            return (
+                "Drawn smaller: tmux hides the link's speed. Set `megabits` under [play].",
+                "Small? Set [play] megabits",
+            )
+        if self.view.reduced:
+            return (
+                f"Drawn smaller to keep up. For the full size: {browser}",
+                "Drawn smaller to keep up. `play --browser` has the full size.",
+                "Drawn smaller to keep up",
+            )
+        return (
+            f"Sound plays only in a browser: {browser}",
+            "Sound plays only in a browser: play --browser",
+            "Sound: play --browser",
+        )
 
     def _keys(self) -> Content:
         if self.unfocused_hint and not self.view.has_focus:

@@ -38,6 +38,8 @@ class GameView(Widget, can_focus=True):
     _unseen = reactive(False)
     reduced = var(False)
     """The picture has been made smaller to keep up."""
+    provisional = var(False)
+    """It is in blocks until the terminal can be asked."""
 
     def __init__(self, game: LiveGame, fps: int) -> None:
         super().__init__()
@@ -105,6 +107,7 @@ class GameView(Widget, can_focus=True):
             if not self.game.paused:
                 self.scale.rest(time.monotonic())
             framing, self._unseen = self._framing(pictures), not pictures.visible
+            self.provisional = pictures.awaits_keyboard
             self.game.watch(self, Camera(framing.page, framing.capture) if framing else None)
             if framing:
                 self.game.on_frame = self._stirred.set

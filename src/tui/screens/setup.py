@@ -92,10 +92,10 @@ class SetupScreen(Steps):
         )
         self._pasted, self._variable = False, own.api_key_env
         if name == OTHER:
-            return [self._address, self._protocol, self._key, self._window, self._model]
+            return [self._address, self._protocol, self._key, self._model, self._window]
         if preset and not preset.api_key_env:
             self._endpoint = replace(self._endpoint, key=find_key(name, own.api_key_env))
-            return [self._address, self._window, self._model]
+            return [self._address, self._model, self._window]
         return [self._key, self._model]
 
     async def _address(self) -> None:
@@ -166,7 +166,7 @@ class SetupScreen(Steps):
         return await self.ask("Which variable holds the key?", "", check, usual)
 
     async def _window(self) -> None:
-        title = "How many tokens is its context window?"
+        title = f"How many tokens is the context window of {brief(self._endpoint.model)}?"
         text = "Playloom compacts a conversation before it is that long. If unsure, press Enter."
         tokens = await self.ask(title, text, _tokens, str(self._endpoint.context_window))
         self._endpoint = replace(self._endpoint, context_window=int(tokens))
@@ -180,7 +180,7 @@ class SetupScreen(Steps):
         rows = [Row(name, brief(str(name))) for name in names or ()]
         text = "Choosing one sends it one short request, to test the connection."
         if problem:  # many good servers have no list, and the test tells those from the rest
-            text = f"It gave no list of models, so type a name. {text} ({brief(problem)})"
+            text = f"It gave no list of models, which is common. Type the model's name. {text}"
         while True:
             current = (self.shell.settings.model or "").partition("/")[2] or None
             name = await self.choose("Which model?", text, rows, current, typed=True)

@@ -74,9 +74,10 @@ class ShipScreen(Column):
             self._document.show([marked("✗", "error", str(explain(error)))])
             return
         ready = all(fact.standing != "obstacle" for fact in facts)
-        blocks = self._package_blocks() or [
-            paragraph("Ready to ship" if ready else "Not ready to ship", "strong")
-        ]
+        title = "Ready to ship" if ready else "Not ready to ship"
+        if status.revision and not (status.playtest or self._version):
+            title = "Not playtested yet. Packaging it does that first."
+        blocks = self._package_blocks() or [paragraph(title, "strong")]
         if self._packaging:
             doing = "Playtesting it first" if self._checking else "Packaging it"
             blocks = [marked("●", "primary", f"{doing}, then playing the package …")]

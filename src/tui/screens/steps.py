@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.strip import Strip
 from textual.widgets import Input
+from textual.widgets.input import Selection
 
 from ...runtime.records.errors import EXPECTED, UsageError
 from ..theme import Ink
@@ -98,13 +99,16 @@ class Steps(Column):
         value: str = "",
         secret: bool = False,
     ) -> str:
-        """`check` tidies the answer, or raises `UsageError` to have it asked for again."""
+        """`check` tidies the answer, or raises `UsageError` to have it asked for again.
+
+        `value` is offered, and typing replaces it. A refused answer is kept, to be corrected.
+        """
         problem = ""
         while True:
             self._show((title, text, problem), (), "")
             self._rows.fill([])
             self._takes_text, self._field.password, self._field.value = True, secret, value
-            self._field.cursor_position = len(value)
+            self._field.selection = Selection(len(value) if problem else 0, len(value))
             assert self._answer
             try:
                 return check(value := await self._answer)

@@ -79,7 +79,8 @@ class VersionsScreen(Split):
         if len(blocks) == 1:
             blocks.append(paragraph("None yet. A playtest that passes makes one.", "muted"))
         if runs := await changed_runs(self.session.viewer):
-            blocks += [heading("Runs"), *(Row(r, brief(r.text), when(r.time)) for r in runs)]
+            blocks.append(heading("Runs"))
+            blocks += [Row(r, brief(r.text), "undone" if r.undone else when(r.time)) for r in runs]
         self.rows.fill(blocks)
 
     @property

@@ -5,6 +5,7 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.strip import Strip
 
+from ...runtime.graphics import tmux
 from ...runtime.records.events import RunStarted
 from ..chat.progress import Progress
 from ..chat.view import ChatView
@@ -16,6 +17,7 @@ from ..theme import Ink
 from ..typeahead import Ordered
 from ..widgets.bars import standing
 from ..widgets.canvas import Sketch
+from ..widgets.hints import draw_hints
 from ..widgets.lines import line, spread
 from ..wording import brief
 
@@ -42,6 +44,8 @@ class WatchScreen(Screen[None], Ordered):
 
     def on_mount(self) -> None:
         self._session.listen(self, self._hear)
+        if tmux.inside_tmux():  # with the keyboard, it asks the terminal for the panes without
+            self._session.app.start_pictures()
 
     def on_game_left(self) -> None:
         self.app.exit()
@@ -57,4 +61,8 @@ class WatchScreen(Screen[None], Ordered):
     def _draw_title(self, width: int, ink: Ink) -> list[Strip]:
         name = brief(self._session.viewer.project.settings.name)
         left = line((self._panel.capitalize(), ink.primary + ink.strong), (f"  {name}", ink.muted))
-        return [spread(left, standing(self._session, ink), width)]
+        right = standing(self._session, ink)
+        if self._panel != "preview":  # there, the game has the keys and names them itself
+            room = width - len(self._panel) - right.cell_length - 4
+            right = Strip.join([draw_hints([("q", "quits  ")], room, ink), right])
+        return [spread(left, right, width)]

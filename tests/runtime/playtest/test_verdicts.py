@@ -117,3 +117,25 @@ async def test_a_hang_on_the_phone_alone_leaves_a_trace_that_repeats_it(tester, 
     assert (fault.code, "on a phone" in fault.message) == ("hang", True)
     trace = scenarios.read(tmp_path / "trace.json")
     assert trace.screen == "phone" and trace.steps[-1].startswith("tap")
+
+
+DEAF = """<!doctype html><body style="margin:0"><canvas width="400" height="400"></canvas>
+<p>{words}</p><div id="widget" style="position:absolute; left:{left}px; top:0; width:80px;
+height:48px; background:#0cc" onclick="this.textContent = `${{++n}} {unit}`">0 {unit}</div>
+<script>
+let n = 0, y = 0;
+const pen = document.querySelector("canvas").getContext("2d");
+(function draw() {{
+  pen.fillStyle = "#123"; pen.fillRect(0, 0, 400, 400);
+  pen.fillStyle = "#fc6"; pen.fillRect(150, y++ % 380, 20, 20);
+  requestAnimationFrame(draw);
+}})();
+</script>"""
+
+
+@pytest.mark.parametrize(
+    ("words", "left", "unit"), [("Arrow keys move", 500, "likes"), ("Falling", 0, "FPS")]
+)
+async def test_a_widget_is_no_control_of_a_game_that_never_listens(tester, game, words, left, unit):
+    report = await tester.play(game(DEAF.format(words=words, left=left, unit=unit)))
+    assert [fault.code for fault in report.errors] == ["ignores-input"], report.describe()
