@@ -41,7 +41,8 @@ def status(folder: Path, as_json: bool) -> None:
         )
         return
     resume, verify = (hints.in_project(project.root, name) for name in ("resume", "verify"))
-    hint = f"Carry on with `{resume}`." if run.state == "interrupted" else run.message
+    ways = {"interrupted": f"Carry on with `{resume}`.", "running": f"Follow it with `{resume}`."}
+    hint = ways.get(run.state, run.message)
     say(f"State: {run.state}. {hint if run.state != 'completed' else ''}".rstrip())
     if found.revision is None:
         say(f"Game: none yet in {project.game}.")
@@ -50,7 +51,8 @@ def status(folder: Path, as_json: bool) -> None:
         proof = "verified" if found.verified else "not verified"
         say(f"Game: revision {found.revision[:12]}{version}, {proof}.")
         unplayed = f"It has no recorded playtest. `{verify}` makes one."
-        say(found.playtest.report.describe() if found.playtest else unplayed)
+        if found.playtest or not run.live:
+            say(found.playtest.report.describe() if found.playtest else unplayed)
     for question in run.questions:
         say(f"Question {question.id}: {question.text} [{' | '.join(question.options)}]")
         if question.detail:

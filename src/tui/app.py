@@ -45,6 +45,7 @@ class PlayloomApp(PictureApp, OrderedApp, inherit_bindings=False):
     BINDINGS = [
         Binding("f1", "help", "Keys and commands", id="help", show=False),
         Binding("ctrl+c", "interrupt", "Quit, when pressed twice", id="interrupt", show=False),
+        Binding("ctrl+q", "tell_how_to_quit", show=False),
     ]
     settings: "Settings"
 
@@ -88,6 +89,8 @@ class PlayloomApp(PictureApp, OrderedApp, inherit_bindings=False):
                 asyncio.get_running_loop().add_signal_handler(number, self.exit)
         await start(self)
         await settle(self)
+        if "TMUX" in os.environ:  # this may be the one pane that can ask the terminal
+            self.start_pictures()
         if self._early_problem:
             self.complain(self._early_problem)
         if not gc.isenabled():  # `run_app` turned it off, as start-up makes little garbage
@@ -112,6 +115,10 @@ class PlayloomApp(PictureApp, OrderedApp, inherit_bindings=False):
                 self.complain(error)
 
         return self.run_worker(guarded(), group=group)
+
+    def action_tell_how_to_quit(self) -> None:
+        """Ctrl+Q leaves play, so a press too many must not end the app."""
+        self.inform("Ctrl+C twice quits.")
 
     def inform(self, text: str) -> None:
         self.notify(clean(text[:2000]), markup=False, timeout=4)

@@ -53,3 +53,10 @@ def test_a_new_terminal_is_asked_by_whichever_pane_has_the_keyboard(tmux, studio
         wait_until(lambda: "In blocks until this tmux pane has the keyboard" in third.text)
         subprocess.run([*tmux, "select-pane", "-t", "0"], check=True)
         wait_until(lambda: SIXEL in third.output)
+
+
+def test_a_client_without_utf8_is_told_the_remedy(tmux, tmp_path):
+    plain = {name: value for name, value in os.environ.items() if name != "LANG"}
+    with Terminal([*tmux, "new", "-c", tmp_path, *PLAYLOOM], env=plain) as terminal:
+        wait_until(lambda: "your locale" in terminal.text)
+        terminal.process.terminate()

@@ -81,6 +81,7 @@ def test_a_suggested_command_works_as_it_is_printed(studio, tmp_path):
     packaged = studio.run("package", "-o", tmp_path / "a.zip", "--json").json
     assert (packaged["path"], packaged["verified"]) == (str(tmp_path / "a.zip"), True)
     assert packaged["revision"] == studio.status()["revision"]
+    assert studio.run("package").stdout.endswith(f"/dot-{packaged['revision'][:8]}.zip\n")
 
 
 def test_from_just_above_a_project_the_error_names_it(studio):

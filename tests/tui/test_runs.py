@@ -37,7 +37,7 @@ async def test_approvals_are_refused_with_a_reason_granted_for_good_and_revoked(
     endpoint.script(write("a.md", "one"), write("b.md", "two"), write("c.md", "three"), "Noted.")
     async with using(studio.create().root) as user:
         user.send("/approve ask")
-        await user.sees("approve ask")
+        await user.sees("asks first")
         user.send("take notes")
         await user.sees("? Approval", "+ one")
         user.send("not that file")
@@ -236,7 +236,7 @@ async def test_a_moment_is_named_by_the_users_words_and_so_is_its_undo(studio, e
     endpoint.script(write("notes.txt", "red"), "Done.")
     async with using(studio.create().root) as user:
         user.chat.app.post_message(MomentCaptured(png(), "Input just before: Enter."))
-        await user.sees("moment.png", "Input just before")
+        await user.sees("moment.png", "your last keys")
         user.send("a red collar")
         await user.sees("Done.")
         assert rb"a red collar\nInput just before" in endpoint.bodies[0]

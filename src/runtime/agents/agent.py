@@ -84,8 +84,8 @@ class Agent:
         others = name_changes((c for c in net_changes(unread) if c.path not in changed), most=30)
         if names := ", ".join(filter(None, [*changed, others])):
             text = (
-                "[Playloom] These files changed since you last saw them, by the user's own edits, "
-                f"an undo or other work. Read them before you change them: {names}"
+                "[Playloom] These files are new or have changed since you last worked, by the "
+                f"user's own edits, an undo or other work. Read them before you edit them: {names}"
             )
             await self.journal.record(Note(text=text, seen=changed))
 

@@ -11,11 +11,15 @@ from .terminal import Pair
 
 SIXEL, MEGABITS = "@playloom-sixel", "@playloom-megabits"
 """What an active pane found out, for those that lack the keyboard and so cannot hear answers."""
+NOT_UTF8 = (
+    "tmux draws _ for some signs, as your locale is not UTF-8. Detach, then run `tmux -u attach`."
+)
 _FIELDS = (
     *("version", "pane_left", "pane_top", "status", "status-position", "allow-passthrough"),
     *("pane_active", "window_active", "session_attached", "window_zoomed_flag", "pane_in_mode"),
     *("client_termfeatures", "client_termtype", "client_termname", "client_tty", "client_pid"),
-    *("client_cell_width", "client_cell_height", "window_layout", SIXEL, MEGABITS),
+    *("client_cell_width", "client_cell_height", "window_layout", "client_utf8"),
+    *(SIXEL, MEGABITS),
 )
 
 
@@ -36,6 +40,8 @@ class Pane:
     layout: str
     megabits: float | None = None
     """How fast the link to this client was found to be."""
+    garbles: bool = False
+    """Its client has no UTF-8 locale, so tmux draws `_` for all but ASCII."""
 
     @property
     def place(self) -> object:
@@ -91,6 +97,7 @@ def this_pane() -> Pane | None:
         tty=said["client_tty"],
         layout=f"{said['window_layout']} {said['window_zoomed_flag']}",
         megabits=float(timed[1]) if timed else None,
+        garbles=said["client_utf8"] == "0",
     )
 
 

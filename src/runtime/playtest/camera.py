@@ -16,6 +16,7 @@ class Camera:
         self._filming = filming
         self._burst = 0
         self._last = -1
+        self._saw_pause = False
         self.shots: list[Shot] = []
         self.best: Shot | None = None
         """The game in play."""
@@ -34,7 +35,11 @@ class Camera:
         then = self._timeline[self._last]
         if now.sight.picture == then.sight.picture:
             return
-        if now.blocking != then.blocking and sum(s.notable for s in self.shots) < _MAX_NOTABLE:
+        if now.blocking == "paused":  # one picture of that menu is enough
+            if not self._saw_pause:
+                await self.shoot(notable=True)
+            self._saw_pause = True
+        elif now.blocking != then.blocking and sum(s.notable for s in self.shots) < _MAX_NOTABLE:
             await self.shoot(notable=True)
         elif self._burst > 0:
             self._burst -= 1

@@ -124,11 +124,12 @@ def _facts(timeline: Timeline, since: int) -> str:
     sight = timeline.last.sight
     lines = "`, `".join(one_line(line, 50) for line in sight.reading[:6])
     heard = ", ".join(name for kind, name in _KINDS.items() if kind in sight.listens)
+    no_keys = ", and for no key" * bool(heard and "keys" not in sight.listens)
     facts = [
         f"The screen says `{lines}`." if lines else "",
         f"Tried for {timeline.last.seconds - timeline[since - 1].seconds:.0f} s: "
         f"{_tried(timeline.moments[since:])}.",
-        f"The page listens for {heard or 'no input at all'}.",
+        f"The page listens for {heard or 'no input at all'}{no_keys}.",
         "No timer or animation frame is pending, so no loop is running." if sight.idle else "",
     ]
     return " ".join(filter(None, facts))

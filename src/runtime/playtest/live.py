@@ -134,7 +134,7 @@ class LiveGame:
     def recent_input(self) -> str:
         now = time.monotonic()
         said = [f"{what} {at - now:.1f}s" for at, what in self._recent if now - at < RECENT_SECONDS]
-        return f"Input just before: {', '.join(said)}." if said else "No input came just before."
+        return f"(The player's input just before: {', '.join(said) or 'none'}.)"
 
     def _say(self, remark: str | None = None, **changes: object) -> None:
         vars(self).update(changes)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..engines.catalogue import engine_facts
-from ..graphics import detect
+from ..graphics import detect, tmux
 from ..graphics.terminal import Graphics
 from ..playtest.browser import find_browser, launch
 from ..records.errors import EXPECTED, explain
@@ -46,7 +46,10 @@ async def examine(graphics: Graphics | None = None) -> list[Check]:
         settings, checks = Settings(), [Check("settings", "error", str(explain(error)))]
     engines = [Check(name, "ok", fact) for name, fact in await engine_facts()]
     checks += [await _browser(settings), *[await asyncio.to_thread(f) for f in (_sandbox, _fonts)]]
-    return [*checks, _graphics(graphics or detect.examine(settings.play.graphics)), *engines]
+    checks.append(_graphics(graphics or detect.examine(settings.play.graphics)))
+    if tmux.inside_tmux() and (pane := await asyncio.to_thread(tmux.this_pane)) and pane.garbles:
+        checks.append(Check("locale", "warning", tmux.NOT_UTF8))
+    return [*checks, *engines]
 
 
 def _graphics(found: Graphics) -> Check:

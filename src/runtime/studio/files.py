@@ -27,6 +27,9 @@ async def change_files(workspace: Workspace, log: Log, command: FileCommand, id:
     if changed.target and (starts := await log.events(RunStarted, run=changed.target)):
         assert isinstance(starts[0].body, RunStarted)
         asked = f", from “{one_line(starts[0].body.text, 60).rstrip('.')}”"
+    else:
+        starts = await log.events(RunStarted, last=1)
+    if starts:
         journal = Journal(log, Scope(starts[0].conversation))  # so that its chat says so
     match command:
         case Restore(number=number):
@@ -43,6 +46,9 @@ async def change_files(workspace: Workspace, log: Log, command: FileCommand, id:
             )
             if names := {c.path for event in by_commands for c in event.changes} & set(files):
                 message += f" Changed while a command ran: {', '.join(sorted(names))}."
+            now = {"revision": await workspace.revision() or ""}
+            if version := await log.latest(VersionCreated, where=now):
+                message += f" The game is version {version.number} again."
         case _:
             message = f"Brought back {count(len(files), 'file')}{asked}."
     await journal.record(Notice(text=message))

@@ -148,8 +148,8 @@ def _pages(root: Path) -> list[str]:
     return sorted(walk(root, skip), key=rank)
 
 
-def slug(idea: str) -> str:
-    return "-".join(re.findall(r"\w+", idea.lower())[:5])[:40] or "game"
+def slug(idea: str, otherwise: str = "game") -> str:
+    return "-".join(re.findall(r"\w+", idea.lower())[:5])[:40] or otherwise
 
 
 def free_folder(parent: Path, idea: str) -> Path:

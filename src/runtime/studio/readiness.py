@@ -39,12 +39,12 @@ async def shipping_facts(viewer: Viewer, status: views.Status) -> list[Fact]:
         facts.append(Fact("obstacle", "A run is under way, and may still change it."))
     advice = await asyncio.to_thread(lambda: loose_ends(Library(project)))
     facts += [Fact("advice", text) for text in advice]
-    if (package := usual_package(project, status.revision)).is_file():
+    if (package := usual_package(viewer.workspace, status.revision)).is_file():
         facts.append(Fact("proved", f"It is packaged as {project.relative(package)}."))
     if status.playtest is None:
         played = await viewer.log.latest(PlaytestFinished)
         stale = "It has changed since its last playtest." if played else "It has not been played."
-        return [*facts, Fact("obstacle", stale)]
+        return [*facts, Fact("advice", stale)]
     report = status.playtest.report
     if status.verified:
         facts.append(Fact("proved", f"It passed its playtest. {report.summary}".strip()))

@@ -1,6 +1,7 @@
 """Packages a project's game, and says what a user should know before sharing it."""
 
 import asyncio
+import html
 import re
 import zipfile
 from collections.abc import Mapping
@@ -14,10 +15,10 @@ from ..records.errors import UsageError
 from ..records.text import well_formed
 from ..settings.home import write_atomically
 from ..settings.keys import known_secrets
-from ..settings.project import Project
 from ..settings.user import load_settings
 from ..workspace.workspace import Workspace
 from .files import find_version
+from .projects import slug
 from .viewer import Viewer
 
 _KEY_SHAPES = (
@@ -47,7 +48,7 @@ async def ship(
         revision = await workspace.revision()
     else:
         revision = (await find_version(viewer.log, version)).revision
-    target = (target or usual_package(project, revision or "")).expanduser().absolute()
+    target = (target or usual_package(workspace, revision or "")).expanduser().absolute()
     _check_target(target)
     source = workspace.objects.files(revision) if revision else {}
     if not revision or (project.settings.engine == "html5" and project.page not in source):
@@ -71,8 +72,13 @@ async def ship(
     return Shipped(target, revision, verified, (*warnings, *tried.warnings), tried.account)
 
 
-def usual_package(project: Project, revision: str) -> Path:
-    return project.folder("exports") / f"{project.root.name}-{revision[:8]}.zip"
+def usual_package(workspace: Workspace, revision: str) -> Path:
+    """Named after the title of the game's page, or else after its folder."""
+    project = workspace.project
+    page = workspace.objects.files(revision).get(project.page) if revision else None
+    title = page and re.search(r"(?i)<title>([^<]*)", page.read_text("utf-8", "replace"))
+    name = slug(html.unescape(title[1]) if title else "", project.root.name)
+    return project.folder("exports") / f"{name}-{revision[:8]}.zip"
 
 
 def _is_page(target: Path) -> bool:

@@ -50,7 +50,7 @@ class PictureApp(SeamedApp):
         return Controls(self._keymap)
 
     def start_pictures(self) -> None:
-        """The terminal is asked nothing until there is a picture to show."""
+        """Outside tmux, the terminal is asked nothing until there is a picture to show."""
         if not self._painting:
             # Not a worker, since tests wait for every worker to end.
             self._painting = asyncio.create_task(self._paint())

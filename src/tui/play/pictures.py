@@ -96,6 +96,7 @@ class Pictures:
         terminal.on_reply, terminal.on_start = self._hear, self.start_over
         terminal.on_stop = lambda: terminal.write(self._painter.clear())
         self.pane = await asyncio.to_thread(tmux.this_pane) if tmux.inside_tmux() else None
+        self._check_locale()
         await self._inquiry.ask(self.pane)
         self.link = Link(self._inquiry.round_trip)
         self._decide()
@@ -236,6 +237,10 @@ class Pictures:
                 self._decide()
             self._timed = pane.client
 
+    def _check_locale(self) -> None:
+        if self.pane and self.pane.garbles:
+            self._app.notify(tmux.NOT_UTF8, severity="warning", markup=False, timeout=15)
+
     def _redraw(self) -> None:
         if self._painter and self._app.screen_stack:
             self._app.write_at_once(self._painter.clear())
@@ -287,7 +292,8 @@ class Pictures:
             if before.visible:
                 tmux.tell_outer(before, self._painter.hide())
             return
-        unasked = now.client != self._inquiry.client
+        if unasked := now.client != self._inquiry.client:
+            self._check_locale()
         unasked |= now.active and self._inquiry.is_unfinished(now)
         if unasked or now.place != before.place:
             self._pane_known.clear()

@@ -75,8 +75,8 @@ class ShipScreen(Column):
             return
         ready = all(fact.standing != "obstacle" for fact in facts)
         title = "Ready to ship" if ready else "Not ready to ship"
-        if status.revision and not (status.playtest or self._version):
-            title = "Not playtested yet. Packaging it does that first."
+        if ready and not status.playtest:
+            title = "Not playtested" if self._version else "Packaging will playtest it first"
         blocks = self._package_blocks() or [paragraph(title, "strong")]
         if self._packaging:
             doing = "Playtesting it first" if self._checking else "Packaging it"

@@ -81,7 +81,7 @@ class VersionsScreen(Split):
         if runs := await changed_runs(self.session.viewer):
             blocks.append(heading("Runs"))
             blocks += [Row(r, brief(r.text), "undone" if r.undone else when(r.time)) for r in runs]
-        self.rows.fill(blocks)
+        self.rows.fill(blocks, now if self.rows.value is None else None)
 
     @property
     def _version(self) -> Version | None:

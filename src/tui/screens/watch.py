@@ -5,7 +5,6 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.strip import Strip
 
-from ...runtime.graphics import tmux
 from ...runtime.records.events import RunStarted
 from ..chat.progress import Progress
 from ..chat.view import ChatView
@@ -18,7 +17,7 @@ from ..typeahead import Ordered
 from ..widgets.bars import standing
 from ..widgets.canvas import Sketch
 from ..widgets.hints import draw_hints
-from ..widgets.lines import line, spread
+from ..widgets.lines import fit, line, spread
 from ..wording import brief
 
 
@@ -44,8 +43,6 @@ class WatchScreen(Screen[None], Ordered):
 
     def on_mount(self) -> None:
         self._session.listen(self, self._hear)
-        if tmux.inside_tmux():  # with the keyboard, it asks the terminal for the panes without
-            self._session.app.start_pictures()
 
     def on_game_left(self) -> None:
         self.app.exit()
@@ -63,6 +60,6 @@ class WatchScreen(Screen[None], Ordered):
         left = line((self._panel.capitalize(), ink.primary + ink.strong), (f"  {name}", ink.muted))
         right = standing(self._session, ink)
         if self._panel != "preview":  # there, the game has the keys and names them itself
-            room = width - len(self._panel) - right.cell_length - 4
+            room = width - len(self._panel) - right.cell_length - 2
             right = Strip.join([draw_hints([("q", "quits  ")], room, ink), right])
-        return [spread(left, right, width)]
+        return [spread(fit(left, width - right.cell_length - 2), right, width)]

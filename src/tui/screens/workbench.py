@@ -233,8 +233,10 @@ class Workbench(Screen[None], Ordered):
             image, _ = await asyncio.to_thread(keep_picture, objects, picture, "moment.png")
             self.chat.add_image(image)
             composer = self.chat.composer  # the user's words go first, as they name the run
-            composer.insert(f"\n{composer.folded(text)}", composer.document.end)
+            label = composer.labelled(text, "Moment", "your last keys")
+            composer.insert(f"\n{label}", composer.document.end)
             composer.move_cursor((0, len(composer.document[0])))
             self.action_compose()
+            self.shell.inform("This moment is attached. Say what should change.")
 
         self.shell.attempt(attach())

@@ -75,6 +75,9 @@ class TopBar(Canvas):
             self._choose(title)
 
 
+ALLOWED = {"ask": "asks first", "edits": "edits allowed", "all": "all allowed"}
+
+
 class StatusLine(Canvas):
     DEFAULT_CSS = "StatusLine { height: 1; padding: 0 1; }"
 
@@ -99,7 +102,10 @@ class StatusLine(Canvas):
         )
         choices = line(
             (f" · {mode}{' · plan first' * bool(options.plan_first and roomy)} · ", ink.muted),
-            ("approve " * roomy + approve, ink.warning if approve == "all" else ink.muted),
+            (
+                ALLOWED[approve] if roomy else approve,
+                ink.warning if approve == "all" else ink.muted,
+            ),
         )
         named = line((model if roomy else model.rpartition("/")[2], ink.text))
         named = fit(named, width - choices.cell_length - right.cell_length - 2)

@@ -17,7 +17,7 @@ from .canvas import shell
 
 LONGEST_INLINE = 2000
 MOST_INLINE_LINES = 20
-_PASTE = re.compile(r"\[Pasted #\d+: [\d,]+ \w+\]")
+_LABEL = re.compile(r"\[\w+ #\d+: [\w, ]+\]")
 
 
 class Composer(TextArea):
@@ -74,7 +74,7 @@ class Composer(TextArea):
     @property
     def message(self) -> str:
         """The text, with each long paste in place of its label."""
-        return _PASTE.sub(lambda label: self._pastes.get(label[0], label[0]), self.text)
+        return _LABEL.sub(lambda label: self._pastes.get(label[0], label[0]), self.text)
 
     def put(self, text: str) -> None:
         self.text = self.folded(text)
@@ -87,7 +87,11 @@ class Composer(TextArea):
         if len(text) <= LONGEST_INLINE and lines <= MOST_INLINE_LINES and printable(text) == text:
             return text
         size = count(lines, "line") if lines > 1 else count(len(text), "character")
-        label = f"[Pasted #{len(self._pastes) + 1}: {size}]"
+        return self.labelled(text, "Pasted", size)
+
+    def labelled(self, text: str, kind: str, about: str) -> str:
+        """What to show in place of a text, which is sent whole."""
+        label = f"[{kind} #{len(self._pastes) + 1}: {about}]"
         self._pastes[label] = text
         return label
 
@@ -128,7 +132,7 @@ class Composer(TextArea):
 
     def action_delete_left(self) -> None:
         row, column = self.cursor_location
-        labels = _PASTE.finditer(self.document[row])
+        labels = _LABEL.finditer(self.document[row])
         if self.selection.is_empty and (
             label := next((m for m in labels if m.end() == column), None)
         ):

@@ -133,7 +133,7 @@ def test_calls_that_the_user_stopped_stay_undone_when_work_is_sent_back(studio):
     studio.run("stop", "--agent", "coder-1")
     child.communicate(timeout=60)
     assert child.returncode == 0 and not (studio.root / "a.txt").exists()
-    assert "before you change them: b.txt" in studio.endpoint.told(-2)
+    assert "before you edit them: b.txt" in studio.endpoint.told(-2)
 
 
 def test_a_users_own_role_has_its_own_prompt_tools_and_model(studio, home):

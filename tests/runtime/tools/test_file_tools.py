@@ -78,7 +78,7 @@ def test_the_agent_is_told_before_it_overwrites_the_users_edit(studio):
     assert "the user changed a.txt" in run.events("tool.finished")[1]["output"]
     assert studio.read("a.txt") == "the user's"
     studio.ask("Hello.")
-    assert "changed since you last saw them" in studio.endpoint.told()
+    assert "changed since you last worked" in studio.endpoint.told()
     studio.run("art", "sprite", "cat")
     studio.ask("Hello.")
     assert "game/assets/cat.png" in studio.endpoint.told()

@@ -79,11 +79,13 @@
   K.hud = ({ score, lives = 0, maxLives = lives, label, progress, colour } = {}) => {
     const { ink, light } = THEME.palette;
     if (score !== undefined) K.text(score, 16, 28, { size: 30, align: "left", width: 130 });
+    const width = Math.min(300, K.W - 320);
+    const step = Math.min(26, ((K.W - width) / 2 - 22) / maxLives);
     for (let index = 0; index < maxLives; index++) {
       const full = index < lives;
       const y = score === undefined ? 28 : 64;
       icon(
-        27 + index * 26,
+        27 + index * step,
         y,
         HEART,
         full ? "#ff4d6d" : K.tone(ink, 0.5),
@@ -91,7 +93,6 @@
         full ? ink : K.tone(light, 0.5),
       );
     }
-    const width = Math.min(300, K.W - 320);
     if (label) K.text(label, K.W / 2, 22, { size: 19, width: width + 20 });
     if (progress !== undefined) K.bar((K.W - width) / 2, 41, width, 10, progress, colour);
   };
