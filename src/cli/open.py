@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from .output import say
+from .output import say, tell
 
 
 @click.command("open")
@@ -27,6 +27,7 @@ def open_folder(path: Path, folder: Path | None, name: str | None, entry: str) -
     from ..runtime.records.errors import UsageError
     from ..runtime.settings.project import ENGINES
     from ..runtime.studio.projects import open_archive, open_project
+    from ..runtime.workspace.games import Game
 
     engine = next((known for known in ENGINES if known == (name or "").strip().lower()), None)
     if name and not engine:
@@ -40,3 +41,5 @@ def open_folder(path: Path, folder: Path | None, name: str | None, entry: str) -
     else:
         project = open_project(path, engine, entry)
     say(f"{project.root} is a project: {engine_for(project).describe(project)}.")
+    if above := Game(project.game, project.page).reaches_above("open"):
+        tell(f"Warning: {above}")

@@ -62,6 +62,12 @@ def playtest(
             return await play_game(game, tester, seed=chosen, out=out, scenarios=saved)
 
     report = asyncio.run(play())
+    if above := game.reaches_above("playtest"):
+        findings = (
+            f.model_copy(update={"remedy": above}) if f.code.startswith("missing-") else f
+            for f in report.findings
+        )
+        report = report.model_copy(update={"findings": tuple(findings)})
     if as_json:
         say_json(report.model_dump(mode="json"))
     else:

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..runtime.records.errors import EXPECTED
+from ..runtime.records.errors import EXPECTED, UsageError
 from ..runtime.settings import recent
 from ..runtime.settings.project import find_project, is_project
 from ..runtime.settings.user import load_settings, settings_path
@@ -60,6 +60,7 @@ def is_empty(folder: Path) -> bool:
 
 async def open_game(app: "PlayloomApp", path: Path) -> bool:
     """A folder or a ZIP, asking for its first page if need be. False if the user gives up."""
+    from ..runtime.workspace.games import Game
     from .screens.dialogs import Pick
     from .widgets.blocks import Row
 
@@ -76,6 +77,8 @@ async def open_game(app: "PlayloomApp", path: Path) -> bool:
             return False
         project = await asyncio.to_thread(opening, path, entry=str(page))
     await open_project(app, project.root)
+    if above := Game(project.game, project.page).reaches_above("open"):
+        app.complain(UsageError(above))
     return True
 
 

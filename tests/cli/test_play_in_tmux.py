@@ -1,6 +1,7 @@
 """Play behind a real tmux, with a pretend terminal at the far end of its link."""
 
 import os
+import shlex
 import subprocess
 import tempfile
 
@@ -16,9 +17,7 @@ SIXEL = b'q"1;1;'
 @pytest.fixture
 def tmux():
     with tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
-        with open(f"{folder}/conf", "w") as file:
-            file.write("set -g allow-passthrough on\n")
-        command = ["tmux", "-S", f"{folder}/s", "-f", f"{folder}/conf"]
+        command = ["tmux", "-S", f"{folder}/s", "-f", os.devnull]
         if subprocess.check_output(["tmux", "-V"], text=True) >= "tmux 3.4":
             pytest.skip("a later tmux asks the terminal for itself")
         yield command
@@ -35,6 +34,17 @@ def test_a_link_that_tmux_hides_is_timed(tmux, tmp_path):
     with Terminal([*tmux, "new", *PLAYLOOM, "play", tmp_path], rate=125_000, env=env) as terminal:
         wait_until(lambda: SIXEL in terminal.output)
         assert 0.3 < float(*megabits()) < 1.4
+
+
+def test_passthrough_is_on_only_while_it_plays(tmux, tmp_path):
+    (tmp_path / "index.html").write_text(GOOD)
+    line = f"{shlex.join([*PLAYLOOM, 'play', str(tmp_path)])}; echo ended; sleep 100"
+    with Terminal([*tmux, "new", line]) as terminal:
+        wait_until(lambda: SIXEL in terminal.output)
+        terminal.type("\x11")
+        wait_until(lambda: "ended" in terminal.text)
+        assert not subprocess.check_output([*tmux, "show-option", "-p", "allow-passthrough"])
+        terminal.process.terminate()
 
 
 def test_a_new_terminal_is_asked_by_whichever_pane_has_the_keyboard(tmux, studio):

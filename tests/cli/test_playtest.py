@@ -43,3 +43,13 @@ def test_verify_records_the_users_own_edits_and_playtest_does_not(studio):
     assert studio.status()["verified"] and studio.status()["version"] == 1
     studio.write("game/index.html", THROWS)
     assert studio.run("verify").returncode == 1 and not studio.status()["verified"]
+
+
+def test_a_page_that_needs_the_folder_above_is_told_which_to_give(tmp_path):
+    (tmp_path / "game").mkdir()
+    (tmp_path / "lib.js").write_text("")
+    (tmp_path / "game/index.html").write_text(GOOD + '<script src="../lib.js?v=1"></script>')
+    [fault] = playloom("playtest", "game", "--json", cwd=tmp_path).json["findings"]
+    assert fault["remedy"].endswith("playtest . --entry game/index.html")
+    assert playloom("playtest", ".", "--entry", "game/index.html", cwd=tmp_path).returncode == 0
+    assert "open . --entry game/index.html" in playloom("open", "game", cwd=tmp_path).stderr

@@ -113,6 +113,7 @@ def _behind_tmux(answers: Answers, pane: Pane, outer: Answers | None) -> Graphic
     return Graphics("blocks", reason, "Start from the active pane, or use `--graphics sixel`.")
 
 
+@tmux.passing_through()
 def examine(choice: str = "auto") -> Graphics:
     """Ask the terminal that this process runs in. For commands; the app asks as it runs."""
     try:

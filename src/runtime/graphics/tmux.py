@@ -4,7 +4,8 @@ import os
 import re
 import select
 import subprocess
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from .terminal import Pair
@@ -99,6 +100,20 @@ def this_pane() -> Pane | None:
         megabits=float(timed[1]) if timed else None,
         garbles=said["client_utf8"] == "0",
     )
+
+
+@contextmanager
+def passing_through() -> Iterator[None]:
+    """Has tmux pass pictures on from this one pane, for as long as Playloom runs in it."""
+    option = ("set-option", "-p", "-t", os.environ.get("TMUX_PANE", ""))
+    opened = inside_tmux() and (pane := this_pane()) and not pane.passthrough
+    if opened:
+        _tmux(*option, "allow-passthrough", "on")
+    try:
+        yield
+    finally:
+        if opened:
+            _tmux(*option, "-u", "allow-passthrough")
 
 
 def remember_sixel(pane: Pane) -> None:

@@ -60,7 +60,8 @@ class Replay:
     async def _shoot(self, page: Page) -> None:
         if self._out:
             last = next((str(step) for step in reversed(page.steps) if step.verb != "look"), "")
-            self._shots.append(Shot(await page.screenshot(), f"{page.seconds:.1f} s  {last}"))
+            shot = Shot(await page.screenshot(), f"{page.seconds:.1f} s  {last}")
+            self._shots += [shot] * (shot not in self._shots[-1:])
 
 
 async def _describe(page: Page) -> str:

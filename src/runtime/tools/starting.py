@@ -25,8 +25,8 @@ and their file names say what they show: replace any that does not fit the idea.
 class StartGame(Arguments):
     """Begin a new 2D web game with working code, sprites, backdrop, sounds, music, menus and touch
     controls. Take a starter only if it has the idea's core loop (shooter scrolls up; defence is
-    tower defence; match is match-three; survivor is top-down); else `bare`, the kit with no rules.
-    Returns the code and the kit's reference."""
+    tower defence; match is match-three; survivor is top-down); else, or for a tiny game, `bare`,
+    the kit with no rules. Returns the code and the kit's reference."""
 
     starter: str = Field(json_schema_extra={"enum": [*starter_names(), "bare"]})
     idea: str = Field(

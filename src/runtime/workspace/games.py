@@ -1,15 +1,21 @@
 """Finds the game at a path that a user gave: a project, any folder, or a page in one."""
 
+import os
 import posixpath
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..records.errors import UsageError
+from ..settings import hints
 from ..settings.project import Project, is_project, load_project
 from .listing import game_files, web_files
 
 _SOURCES = ("project.godot", "package.json")
 """A folder with one of these may have no page until it is built."""
+_UPWARD = re.compile(
+    r"""(?i)\b(?:src|href)\s*=\s*["']?((?:\./)?\.\./[\w./@ +-]{1,200}\.\w{1,8})\b"""
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,21 @@ class Game:
         """As they are on disk now. For a game that is built, these are its source."""
         listing = game_files(self.project) if self.project else web_files(self.folder)
         return {name: self.folder / name for name in listing}
+
+    def reaches_above(self, verb: str) -> str:
+        """Advice, when the page names a file above the folder, which therefore is not served."""
+        page = self.folder / self.entry
+        text = page.read_text("utf-8", "replace") if page.is_file() else ""
+        named = {name: (page.parent / name).resolve() for name in _UPWARD.findall(text)}
+        above = [n for n, f in named.items() if f.is_file() and not f.is_relative_to(self.folder)]
+        if not above:
+            return ""
+        root = Path(os.path.commonpath([self.folder, *(named[name] for name in above)]))
+        command = hints.command(verb, root, "--entry", page.relative_to(root).as_posix())
+        return (
+            f"{self.entry} uses {above[0]}, which lies outside the game's folder. "
+            f"Give the folder that holds both: {command}"
+        )
 
 
 def find_game(path: Path, entry: str | None = None) -> Game:

@@ -27,7 +27,7 @@ async def zoom(bench: "Workbench", _: str) -> None:
     bench.zoom()
 
 
-@slash("projects", "Open or make another project", "ctrl+o")
+@slash("projects", "Start a new game, or open another project", "ctrl+o")
 async def projects(bench: "Workbench", _: str) -> None:
     from ..screens.projects import ProjectsScreen
 

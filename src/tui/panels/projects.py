@@ -15,6 +15,7 @@ from .panel import Panel
 MOST_PROJECTS = 8
 MOST_CONVERSATIONS = 8
 POLL_SECONDS = 2
+NEW_GAME = object()
 
 
 class ProjectsPanel(Panel):
@@ -65,13 +66,17 @@ class ProjectsPanel(Panel):
         for root, summary in self._others.items():
             mark, tone, _ = STATES[summary.state]
             blocks.append(Row(root, brief(summary.name), mark=mark, tone=tone))
+        blocks.append(Row(NEW_GAME, "New game", mark="+", gap=True))
         self._rows.fill(blocks, None if self._rows.has_focus else session.conversation)
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
         from ..navigation import open_project
+        from ..screens.idea import IdeaScreen
 
         app = self.session.app
-        if isinstance(event.value, Path):
+        if event.value is NEW_GAME:
+            app.push_screen(IdeaScreen())
+        elif isinstance(event.value, Path):
             app.attempt(open_project(app, event.value))
         else:
             app.attempt(self.session.switch(str(event.value)))

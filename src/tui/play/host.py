@@ -1,8 +1,9 @@
 """The base of an app that shows pictures and plays games."""
 
 import asyncio
+import atexit
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from textual import events
 from textual.message import Message
 from textual.widget import Widget
 
+from ...runtime.graphics import tmux
 from .controls import Controls
 from .pictures import Pictures
 from .seams import KeyReleased, SeamedApp, Span
@@ -34,6 +36,8 @@ class PictureApp(SeamedApp):
         self.pictures = Pictures(self)
         self._graphics_choice = graphics
         self._painting: asyncio.Task[None] | None = None
+        self._lasting = ExitStack()
+        atexit.register(self._lasting.close)  # after the last picture has been taken down
 
     @cached_property
     def play_settings(self) -> "Settings":
@@ -58,6 +62,8 @@ class PictureApp(SeamedApp):
 
     async def _paint(self) -> None:
         play = (await asyncio.to_thread(lambda: self.play_settings)).play
+        if not self.is_headless:
+            await asyncio.to_thread(self._lasting.enter_context, tmux.passing_through())
         await self.pictures.run(self._graphics_choice or play.graphics, play)
 
     def _painting_ended(self, task: asyncio.Task[None]) -> None:

@@ -203,6 +203,8 @@ class Player(Vertical, KeyTaker):
         browser = printable(self._in_browser)
         if self.view.provisional:
             return "In blocks until this tmux pane has the keyboard.", "Select this pane to sharpen"
+        if (graphics := self._host.pictures.graphics).protocol == "blocks" and graphics.advice:
+            return f"In blocks. {graphics.advice}", "In blocks. `doctor` has a remedy"
         if self.view.reduced and self._host.pictures.link_is_guessed:
             return (
                 "Drawn smaller: tmux hides the link's speed. Set `megabits` under [play].",
@@ -211,13 +213,13 @@ class Player(Vertical, KeyTaker):
         if self.view.reduced:
             return (
                 f"Drawn smaller to keep up. For the full size: {browser}",
-                "Drawn smaller to keep up. `play --browser` has the full size.",
+                "Drawn smaller to keep up. Full size: playloom play --browser",
                 "Drawn smaller to keep up",
             )
         return (
             f"Sound plays only in a browser: {browser}",
-            "Sound plays only in a browser: play --browser",
-            "Sound: play --browser",
+            "Sound plays only in a browser: playloom play --browser",
+            "Sound: playloom play --browser",
         )
 
     def _keys(self) -> Content:

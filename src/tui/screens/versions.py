@@ -42,10 +42,12 @@ class VersionsScreen(Split):
         Binding("n", "name", "Name", id="versions.name"),
         Binding("r", "restore", "Restore", id="versions.restore"),
         Binding("z", "package", "Package", id="versions.package"),
-        Binding("u", "undo", "Undo", id="versions.undo"),
+        Binding("u", "undo", "Undo latest", id="versions.undo"),
         Binding("U", "redo", "Redo", id="versions.redo"),
     ]
     _versions: list[Version] = []
+    _latest: tuple[object, ...] = ()
+    """The rows that show what undo would take back."""
 
     async def on_mount(self) -> None:
         self.session.listen(self, self._hear)
@@ -81,6 +83,7 @@ class VersionsScreen(Split):
         if runs := await changed_runs(self.session.viewer):
             blocks.append(heading("Runs"))
             blocks += [Row(r, brief(r.text), "undone" if r.undone else when(r.time)) for r in runs]
+        self._latest = (UNSAVED, now, next((run for run in runs if not run.undone), None))
         self.rows.fill(blocks, now if self.rows.value is None else None)
 
     @property
@@ -166,7 +169,16 @@ class VersionsScreen(Split):
             self.shell.attempt(play(self._version))
 
     def action_undo(self) -> None:
-        self.shell.attempt(self._send(Undo()))
+        async def undo() -> None:
+            detail = "Undo goes newest first, whichever row is selected. Restore goes back further."
+            question = Confirm("Undo the latest change?", detail, "undo")
+            sure = self.rows.value in self._latest or bool(
+                await self.app.push_screen_wait(question)
+            )
+            if sure:
+                await self._send(Undo())
+
+        self.shell.attempt(undo())
 
     def action_redo(self) -> None:
         self.shell.attempt(self._send(Redo()))
