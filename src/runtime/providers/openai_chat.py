@@ -8,7 +8,6 @@ from typing import Any
 from ..records.errors import ProviderBusy, ProviderError
 from ..records.messages import (
     CallDelta,
-    Image,
     Json,
     Part,
     ReasoningDelta,
@@ -49,17 +48,19 @@ def body(endpoint: Endpoint, prompt: Prompt) -> Json:
 def _messages(prompt: Prompt) -> Iterator[Json]:
     yield {"role": "system", "content": prompt.system}
     # A tool result takes no picture here, so pictures follow the last result of their batch.
-    pictures: list[Image] = []
+    pictured: list[ToolTurn] = []
     for turn in (*prompt.turns, None):
-        if pictures and not isinstance(turn, ToolTurn):
-            yield _user(prompt, UserTurn("Pictures from the tool calls above:", tuple(pictures)))
-            pictures = []
+        if pictured and not isinstance(turn, ToolTurn):
+            whose = ", ".join(f"{len(each.images)} from {each.call}" for each in pictured)
+            pictures = tuple(image for each in pictured for image in each.images)
+            yield _user(prompt, UserTurn(f"Pictures from the tool calls above: {whose}.", pictures))
+            pictured = []
         match turn:
             case UserTurn():
                 yield _user(prompt, turn)
             case ToolTurn():
                 yield {"role": "tool", "tool_call_id": turn.call, "content": turn.text}
-                pictures += turn.images
+                pictured += [turn] * bool(turn.images)
             case Reply():
                 yield _assistant(turn)
 

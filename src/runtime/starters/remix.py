@@ -14,7 +14,7 @@ from .assembly import assemble
 from .catalogue import starters
 from .design import Design, design
 from .media import mood
-from .wishes import Wishes, read_idea
+from .wishes import Wishes, read_idea, unused_words
 
 _LABELS = {
     "hero": "Player", "ally": "Allies", "foe": "Enemies", "boss": "Boss", "hazard": "Hazards",
@@ -41,9 +41,13 @@ async def remix(idea: str, client: Client | None = None) -> Remix:
     chosen = await asyncio.to_thread(design, idea, wishes)
     files = await asyncio.to_thread(assemble, chosen)
     notes = [source]
+    if not client and (left := unused_words(idea, chosen.starter, chosen.setting)):
+        notes.append(f"It made nothing of: {', '.join(left[:12])}{' and more' * (len(left) > 12)}.")
     if wishes.starter is None:
-        kinds = ", ".join(each.name for each in starters().values())
-        notes.append(f"The idea suggests none of the starters ({kinds}), so one was picked for it.")
+        notes.append("The idea suggests none of the starters, so one was picked for it.")
+    if not wishes.named_genre:
+        kinds = ", ".join(each.genre[0] for each in starters().values() if each != chosen.starter)
+        notes.append(f"For another kind of game, start a new one whose idea names it: {kinds}.")
     notes.append(
         "Remix dresses a starter and cannot write new rules. Tune it with Ctrl+T while you play, "
         f"or in `balance.json`. For anything more, {more}."

@@ -10,10 +10,10 @@ from itertools import pairwise
 from typing import Literal
 
 from ..assets.stock.settings import Setting, setting_for
-from ..assets.stock.things import Mention, Thing, mentioned
+from ..assets.stock.things import Mention, Thing, mentioned, vocabulary
 from ..assets.stock.words import Match, Phrase, listed, matches, phrase
 from ..records.text import one_line, printable
-from .catalogue import HERE, Language, starters
+from .catalogue import HERE, Language, Starter, starters
 
 Pace = Literal["slow", "normal", "fast"]
 Challenge = Literal["easy", "normal", "hard"]
@@ -80,6 +80,19 @@ def read_idea(idea: str) -> Wishes:
     )
 
 
+def unused_words(idea: str, starter: Starter, setting: Setting) -> list[str]:
+    """The English words of an idea that chose nothing in a game of this starter and setting."""
+    idea = _TITLE.sub(" ", idea[:MAX_IDEA])
+    places = (words for words, name in vocabulary().places.items() if name == setting.name)
+    cues = (words for group in ("before", "after", "mood", "filler") for words in _cues(group))
+    known = [*places, *cues, *_inflected(starter.hints), *map(phrase, starter.genre)]
+    used = [(each.start, each.end) for each in matches(idea, dict.fromkeys(known))]
+    used += [(each.start, each.end) for each in mentioned(idea)]
+    words = re.finditer(r"\b[A-Za-z]{3,}\b(?!['’])", idea)
+    left = (w[0].lower() for w in words if not any(a <= w.start() < b for a, b in used))
+    return list(dict.fromkeys(left))
+
+
 def clean_title(text: str) -> str:
     return one_line(printable(text), MAX_TITLE)
 
@@ -109,8 +122,8 @@ def _starter(idea: str) -> tuple[str | None, float]:
     for name, starter in starters().items():
         known = {form: (form, 1) for form in _inflected(starter.hints)}
         known |= {phrase(word): (phrase(word), _GENRE_WEIGHT) for word in starter.genre}
-        # A starter's first hint is its own verb, and counts double.
-        known |= {form: (form, 2) for form in _inflected(starter.hints[:1])}
+        # A starter's first two hints are its own verbs, and count double.
+        known |= {form: (form, 2) for form in _inflected(starter.hints[:2])}
         found = {match.value: match.start for match in matches(idea, known)}
         if found:  # in a tie, the one that the idea suggests first
             weights[name] = sum(weight for _, weight in found) * MAX_IDEA * 2

@@ -8,5 +8,5 @@ from .tool import Result
 def playtest_result(played: PlaytestFinished, prefix: str) -> Result:
     text, images = played.report.describe(prefix), picture_for_model(played)
     if phone := played.images.get("phone"):
-        text, images = f"{text}\nThe last picture is on a phone.", (*images, phone)
+        text, images = f"{text}\nIts last picture is on a phone.", (*images, phone)
     return Result(text, played.report.verdict != "fail", images)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..screens.workbench import Workbench
 
 
-@slash("new", "Start a new conversation", "ctrl+n")
+@slash("new", "Start a new conversation about this game", "ctrl+n")
 async def new(bench: "Workbench", text: str) -> None:
     await bench.session.switch(None)
     if text:

@@ -33,6 +33,7 @@ def cast(idea):
         ("一个女巫在墓地里生存", "survivor", "hero=witch foe=ghost"),
         ("catch falling lanterns in a basket", "catcher", "hero=basket prize=lantern"),
         ("用篮子接住月饼，躲开炸弹", "catcher", "hero=basket prize=mooncake hazard=bomb"),
+        ("a fox collects falling apples and avoids pine cones", "catcher", "hazard=acorn"),
         ("a ninja cat jumping over dogs", "platformer", "hero=cat foe=dog"),
         ("a frog hops about eating flies", "platformer", "hero=frog prize=fly"),
         ("zombies attack, and you are a farmer", "survivor", "hero=farmer foe=zombie"),
@@ -123,6 +124,12 @@ async def test_a_model_chooses_in_one_schema_bound_request(account, endpoint):
         assert words in said
     [request] = endpoint.requests
     assert "survivor" in json.dumps(request["response_format"])
+
+
+async def test_it_owns_up_to_the_words_that_chose_nothing():
+    idea = 'A shy hedgehog collects falling mushrooms in an autumn forest, with diaries, called "Hog"'
+    said = (await remixing.remix(idea)).account
+    assert "It made nothing of: shy, diaries." in said and "autumn backdrop" in said
 
 
 def test_a_sprite_that_only_stands_in_is_named_beside_the_word():

@@ -218,7 +218,7 @@ def _earth(c: Canvas, setting: Setting) -> None:
     if not bare:
         _strew(c, props.grass, 64, 0.15, shade(base, -0.06))
         _strew(c, props.grass, 84, 0.13, shade(base, 0.08))
-    if name in ("meadow", "farm", "forest"):
+    if name in ("meadow", "farm", "forest", "autumn"):
         _strew(c, props.flower, 135, 0.21, shade(base, -0.06), mix(base, p.light, 0.55))
     elif name in ("jungle", "swamp"):
         _strew(c, props.fern, 150, 0.38, shade(base, -0.045), shade(base, -0.02))

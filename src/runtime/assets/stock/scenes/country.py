@@ -29,6 +29,9 @@ def forest(p: Palette, sky: Canvas, far: Canvas, mid: Canvas, near: Canvas) -> N
           (props.mushroom, 330, 42, p.depth(0.3)))  # fmt: skip
 
 
+autumn = forest
+
+
 def jungle(p: Palette, sky: Canvas, far: Canvas, mid: Canvas, near: Canvas) -> None:
     land.gradient(sky, p, 0.6)
     land.sun(sky, p.light, 0.32)
