@@ -127,7 +127,7 @@ async def test_a_model_chooses_in_one_schema_bound_request(account, endpoint):
 
 
 async def test_it_owns_up_to_the_words_that_chose_nothing():
-    idea = 'A shy hedgehog collects falling mushrooms in an autumn forest, with diaries, called "Hog"'
+    idea = 'A shy hedgehog collects falling mushrooms in autumn, with diaries, called "Hog"'
     said = (await remixing.remix(idea)).account
     assert "It made nothing of: shy, diaries." in said and "autumn backdrop" in said
 
