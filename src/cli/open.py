@@ -41,5 +41,5 @@ def open_folder(path: Path, folder: Path | None, name: str | None, entry: str) -
     else:
         project = open_project(path, engine, entry)
     say(f"{project.root} is a project: {engine_for(project).describe(project)}.")
-    if above := Game(project.game, project.page).reaches_above("open"):
-        tell(f"Warning: {above}")
+    if above := Game(project.game, project.page).reaches_above():
+        tell(f"Warning: {above.advice('open')}")

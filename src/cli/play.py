@@ -33,8 +33,8 @@ def play(
 
     path = path or find_project(Path()) or Path()
     game = find_game(path, entry)
-    if above := game.reaches_above("play"):
-        tell(f"Warning: {above}")
+    if above := game.reaches_above():
+        tell(f"Warning: {above.advice('play')}")
     if browser:
         from ..runtime.engines.serving import files_to_serve
         from ..runtime.playtest.live_files import Folder

@@ -62,9 +62,11 @@ def playtest(
             return await play_game(game, tester, seed=chosen, out=out, scenarios=saved)
 
     report = asyncio.run(play())
-    if above := game.reaches_above("playtest"):
+    if above := game.reaches_above():
         findings = (
-            f.model_copy(update={"remedy": above}) if f.code.startswith("missing-") else f
+            f.model_copy(update={"remedy": above.advice("playtest")})
+            if f.code.startswith("missing-")
+            else f
             for f in report.findings
         )
         report = report.model_copy(update={"findings": tuple(findings)})

@@ -2,10 +2,11 @@
 
 import asyncio
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..runtime.records.errors import EXPECTED, UsageError
+from ..runtime.records.errors import EXPECTED
 from ..runtime.settings import recent
 from ..runtime.settings.project import find_project, is_project
 from ..runtime.settings.user import load_settings, settings_path
@@ -15,6 +16,7 @@ from .session import Session
 from .wording import brief, place
 
 if TYPE_CHECKING:
+    from ..runtime.workspace.games import Above
     from .app import PlayloomApp
 
 
@@ -34,13 +36,14 @@ async def start(app: "PlayloomApp") -> None:
     elif root := find_project(folder or Path()):
         await open_project(app, root)
     elif folder and not is_empty(folder):
-        try:
-            await open_project(app, folder)
-        except projects.WhichPage:
-            from .screens.projects import ProjectsScreen
+        with suppress(projects.WhichPage):
+            if not _reaches_above(folder):
+                await open_project(app, folder)
+                return
+        from .screens.projects import ProjectsScreen
 
-            await app.push_screen(ProjectsScreen())
-            app.attempt(open_game(app, folder))
+        await app.push_screen(ProjectsScreen())
+        app.attempt(open_game(app, folder))
     elif recent.projects() and not folder:
         from .screens.projects import ProjectsScreen
 
@@ -58,15 +61,31 @@ def is_empty(folder: Path) -> bool:
     return not folder.exists() or all(name.startswith(".") for name in os.listdir(folder))
 
 
+def _reaches_above(path: Path) -> "Above | None":
+    from ..runtime.workspace.games import Game
+
+    return None if is_project(path) else Game(path.resolve(), "index.html").reaches_above()
+
+
 async def open_game(app: "PlayloomApp", path: Path) -> bool:
     """A folder or a ZIP, asking for its first page if need be. False if the user gives up."""
-    from ..runtime.workspace.games import Game
     from .screens.dialogs import Pick
     from .widgets.blocks import Row
 
+    entry = ""
+    if above := _reaches_above(path):
+        rows = [
+            Row("both", f"Open {brief(above.root.name)}", aside="it holds both"),
+            Row("alone", f"Open only {brief(path.resolve().name)}", aside="without that file"),
+        ]
+        pick = Pick("Which folder is the game?", rows, None, brief(above.cause))
+        if not (chosen := await app.push_screen_wait(pick)):
+            return False
+        if chosen == "both":
+            path, entry = above.root, "" if is_project(above.root) else above.entry
     opening = projects.open_archive if path.is_file() else projects.open_project
     try:
-        project = await asyncio.to_thread(opening, path)
+        project = await asyncio.to_thread(opening, path, entry=entry)
     except projects.WhichPage as question:
         rows = [Row(page, brief(page)) for page in question.pages]
         detail = f"All of {place(path.absolute())} then belongs to the game."
@@ -77,8 +96,6 @@ async def open_game(app: "PlayloomApp", path: Path) -> bool:
             return False
         project = await asyncio.to_thread(opening, path, entry=str(page))
     await open_project(app, project.root)
-    if above := Game(project.game, project.page).reaches_above("open"):
-        app.complain(UsageError(above))
     return True
 
 

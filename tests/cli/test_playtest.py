@@ -1,5 +1,7 @@
 """`playloom playtest` and `playloom verify`."""
 
+import zipfile
+
 from PIL import Image
 
 from tests.support.games import GOOD, THROWS
@@ -53,3 +55,6 @@ def test_a_page_that_needs_the_folder_above_is_told_which_to_give(tmp_path):
     assert fault["remedy"].endswith("playtest . --entry game/index.html")
     assert playloom("playtest", ".", "--entry", "game/index.html", cwd=tmp_path).returncode == 0
     assert "open . --entry game/index.html" in playloom("open", "game", cwd=tmp_path).stderr
+    playloom("open", ".", "--entry", "game/index.html", cwd=tmp_path)
+    package = playloom("package", cwd=tmp_path).stdout.strip()
+    assert zipfile.ZipFile(package).namelist() == ["game/index.html", "index.html", "lib.js"]

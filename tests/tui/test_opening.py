@@ -36,6 +36,21 @@ async def test_a_folder_with_no_index_asks_for_its_page_and_changes_nothing_unti
     assert load_project(site).settings.entry == "pong/index.html"
 
 
+async def test_a_page_that_needs_the_folder_above_is_offered_it(site):
+    (site / "lib.js").write_text("")
+    (site / "pong/index.html").write_text('<script src="../lib.js"></script>')
+    async with using(site / "pong") as user:
+        await user.sees("Which folder is the game?", "../lib.js")
+        user.press("enter")
+        await user.sees("What shall we change?")
+        user.press("ctrl+o")
+        await user.sees("forget")
+        user.press("ctrl+q")
+        await user.sees("twice quits")
+    assert load_project(site).settings.entry == "pong/index.html"
+    assert not (site / "pong/playloom.toml").exists()
+
+
 async def test_a_zip_with_no_index_asks_too(site, tmp_path):
     with zipfile.ZipFile(tmp_path / "pack.zip", "w") as archive:
         for name in PAGES:

@@ -136,7 +136,10 @@ class Judgment:
         controls = tuple(trial.player.controls) if trial else ()
         seconds = round(trial.timeline.last.seconds, 1) if trial else 0
         sentences = [f"Played {seconds:.0f} game seconds." if seconds >= 1 else ""]
-        sentences += [f"Controls shown to work: {', '.join(controls)}."] * bool(controls)
+        named = (
+            f"{c.upper()} key" if len(c) == 1 else c.replace("move", "pointer") for c in controls
+        )
+        sentences += [f"Controls shown to work: {', '.join(named)}."] * bool(controls)
         if trial and trial.second_round:
             sentences.append("It ended, and a second round could be played.")
         sentences += ["On a phone, touch steers it."] * self._steered_by_touch

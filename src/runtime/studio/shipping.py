@@ -15,6 +15,7 @@ from ..records.errors import UsageError
 from ..records.text import well_formed
 from ..settings.home import write_atomically
 from ..settings.keys import known_secrets
+from ..settings.project import PROJECT_FILE
 from ..settings.user import load_settings
 from ..workspace.workspace import Workspace
 from .files import find_version
@@ -56,6 +57,8 @@ async def ship(
         raise UsageError(f"There is no game to package: {entry} does not exist.")
     if target.resolve().is_relative_to(project.game):  # an earlier package is no part of the next
         source.pop(target.resolve().relative_to(project.game).as_posix(), None)
+    # That of a folder which was once opened by itself.
+    source = {name: path for name, path in source.items() if Path(name).name != PROJECT_FILE}
     try:
         built = await engine_for(project).build(project, source)
     except Stopped as stopped:

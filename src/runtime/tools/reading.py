@@ -123,7 +123,9 @@ def _search(workspace: Workspace, arguments: Search) -> str:
                 matches.append(f"{path}:{number}: {line[max(at - 100, 0) : at + 150].strip()}")
             if len(matches) == MAX_MATCHES:
                 return "\n".join([*matches, "… there may be more. Narrow the search."])
-    return "\n".join(matches) or "No matches. The text is literal, not a regular expression."
+    signs = any(sign in part for part in wanted for sign in "\\*+?[(^$")
+    literal = " Apart from |, the text is literal, not a regular expression." * signs
+    return "\n".join(matches) or f"No matches.{literal}"
 
 
 class ViewImage(Arguments):

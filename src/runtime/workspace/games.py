@@ -19,6 +19,20 @@ _UPWARD = re.compile(
 
 
 @dataclass(frozen=True)
+class Above:
+    """A page names a file above its game's folder, which therefore is not served."""
+
+    cause: str
+    root: Path
+    """The nearest folder that holds both."""
+    entry: str
+
+    def advice(self, verb: str) -> str:
+        command = hints.command(verb, self.root, "--entry", self.entry)
+        return f"{self.cause} Give the folder that holds both: {command}"
+
+
+@dataclass(frozen=True)
 class Game:
     folder: Path
     entry: str
@@ -29,20 +43,16 @@ class Game:
         listing = game_files(self.project) if self.project else web_files(self.folder)
         return {name: self.folder / name for name in listing}
 
-    def reaches_above(self, verb: str) -> str:
-        """Advice, when the page names a file above the folder, which therefore is not served."""
+    def reaches_above(self) -> Above | None:
         page = self.folder / self.entry
         text = page.read_text("utf-8", "replace") if page.is_file() else ""
         named = {name: (page.parent / name).resolve() for name in _UPWARD.findall(text)}
         above = [n for n, f in named.items() if f.is_file() and not f.is_relative_to(self.folder)]
         if not above:
-            return ""
+            return None
         root = Path(os.path.commonpath([self.folder, *(named[name] for name in above)]))
-        command = hints.command(verb, root, "--entry", page.relative_to(root).as_posix())
-        return (
-            f"{self.entry} uses {above[0]}, which lies outside the game's folder. "
-            f"Give the folder that holds both: {command}"
-        )
+        cause = f"{self.entry} uses {above[0]}, which lies outside the game's folder."
+        return Above(cause, root, page.relative_to(root).as_posix())
 
 
 def find_game(path: Path, entry: str | None = None) -> Game:
