@@ -13,6 +13,7 @@ import numpy as np
 from PIL import Image
 from playloom.runtime.graphics import sixel
 from playloom.runtime.graphics.pixels import from_image
+from playloom.runtime.graphics.sheets import Encoding, Sheet
 from playloom.runtime.playtest.live import Camera, LiveGame
 from playloom.runtime.playtest.live_files import Folder
 from playloom.runtime.playtest.live_keys import find_key
@@ -51,6 +52,13 @@ def own(frame: Image.Image) -> tuple[float, bytes]:
     started = time.process_time()
     encoded = [sixel.encode(from_image(frame)) for _ in range(5)]
     return (time.process_time() - started) / 5, encoded[0].encode()
+
+
+def in_pieces(picture: Image.Image) -> float:
+    """As a picture is sent that is larger than terminals take at once."""
+    started = time.process_time()
+    Sheet(from_image(picture), Encoding("sixel")).prepare()
+    return time.process_time() - started
 
 
 def program(*command: object) -> tuple[float, bytes]:
@@ -103,5 +111,5 @@ def compare(games: dict[str, Path], scratch: Path, rounds: int, peer_python: str
                 f"{decibels(frame, encoded):6.1f} dB"
             )
         tiled = Image.fromarray(np.tile(np.asarray(frame), (5, 2, 1)))
-        each = statistics.median(own(tiled)[0] for _ in range(3)) / 10 / times["playloom"]
+        each = statistics.median(in_pieces(tiled) for _ in range(5)) / 10 / times["playloom"]
         print(f"  {name:<11}at ten times the pixels, each takes {each:.2f} times as long")
