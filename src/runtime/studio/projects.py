@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from ..records.errors import UsageError
-from ..records.text import numbered, one_line, printable
+from ..records.text import numbered, printable
 from ..settings import hints, recent
 from ..settings.project import (
     PROJECT_FILE,
@@ -17,6 +17,7 @@ from ..settings.project import (
     update_project,
 )
 from ..workspace.listing import DEPENDENCIES, walk, web_files
+from .naming import as_name
 
 _CLUTTER = {".ds_store", "thumbs.db", ".git"}
 
@@ -43,7 +44,7 @@ def create_project(folder: Path, idea: str, engine: EngineName = "html5") -> Pro
         )
     try:
         root.mkdir(parents=True, exist_ok=True)
-        name, entry = one_line(printable(idea), 48), "project.godot" if engine == "godot" else None
+        name, entry = as_name(idea), "project.godot" if engine == "godot" else None
         project = update_project(root, name=name, engine=engine, game="game", entry=entry)
     except (PermissionError, NotADirectoryError, FileNotFoundError) as error:
         raise UsageError(

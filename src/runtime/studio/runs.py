@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from ..agents.lead import conduct
@@ -9,7 +10,7 @@ from ..agents.questions import open_questions
 from ..agents.run import Run, choose
 from ..records.base import new_id
 from ..records.commands import Answer, Outcome, Pause, Resume, Send, Stop
-from ..records.errors import PlayloomError, UsageError
+from ..records.errors import EXPECTED, PlayloomError, UsageError
 from ..records.events import (
     SUPERVISOR,
     AssistantMessage,
@@ -36,6 +37,7 @@ from ..store.log import Entry, Journal, Log
 from ..workspace.effects import changes_before_crash
 from ..workspace.workspace import Workspace
 from . import views
+from .naming import follow_title
 
 Acknowledge = Callable[[Outcome, Iterable[Entry]], Awaitable[object]]
 INTERRUPTED = "Interrupted. The work so far is kept, and it can be resumed."
@@ -232,6 +234,9 @@ class Runs:
     async def _see_through(self, run: Run) -> None:
         try:
             finished = await conduct(run)
+            if finished.verified and finished.revision:
+                with suppress(*EXPECTED):  # a project file that cannot be written keeps its name
+                    await follow_title(run.workspace, self._log, finished.revision)
             await run.journal.record(finished)
             if finished.status == "completed":
                 self.ended.append(run)

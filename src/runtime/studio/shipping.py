@@ -1,7 +1,6 @@
 """Packages a project's game, and says what a user should know before sharing it."""
 
 import asyncio
-import html
 import re
 import zipfile
 from collections.abc import Mapping
@@ -19,6 +18,7 @@ from ..settings.project import PROJECT_FILE
 from ..settings.user import load_settings
 from ..workspace.workspace import Workspace
 from .files import find_version
+from .naming import game_title
 from .projects import slug
 from .viewer import Viewer
 
@@ -78,9 +78,7 @@ async def ship(
 def usual_package(workspace: Workspace, revision: str) -> Path:
     """Named after the title of the game's page, or else after its folder."""
     project = workspace.project
-    page = workspace.objects.files(revision).get(project.page) if revision else None
-    title = page and re.search(r"(?i)<title>([^<]*)", page.read_text("utf-8", "replace"))
-    name = slug(html.unescape(title[1]) if title else "", project.root.name)
+    name = slug(game_title(workspace, revision) if revision else "", project.root.name)
     return project.folder("exports") / f"{name}-{revision[:8]}.zip"
 
 
