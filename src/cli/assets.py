@@ -148,20 +148,20 @@ def delete(name: str, force: bool, folder: Path, as_json: bool) -> None:
 @click.argument("new")
 @click.argument("old")
 @click.option("--fit", is_flag=True, help="Give it the size that OLD has.")
+@click.option("--tidy", is_flag=True, help="Move NEW and its unused sources to art/drafts/.")
 @folder_option
 @json_option
-def use(new: str, old: str, fit: bool, folder: Path, as_json: bool) -> None:
+def use(new: str, old: str, fit: bool, tidy: bool, folder: Path, as_json: bool) -> None:
     """Use NEW in the game instead of OLD, and play the game again.
 
     OLD can be one frame of an atlas, as in sheet#ball.
     """
     from ..runtime.assets.changes import use_instead
 
-    _change(
-        folder,
-        as_json,
-        lambda library: use_instead(library, library.find(new), *library.find_frame(old), fit=fit),
-    )
+    def swap(library: "Library") -> "Changes":
+        return use_instead(library, library.find(new), *library.find_frame(old), fit, tidy)
+
+    _change(folder, as_json, swap)
 
 
 @assets.command()

@@ -28,3 +28,27 @@ def test_an_import_is_swapped_in_played_credited_and_undone(studio, tmp_path):
 
     studio.run("undo")
     assert hero.read_bytes() == old
+
+
+def test_a_tidy_swap_ships_no_draft_but_keeps_what_a_script_names(studio, tmp_path):
+    studio.create({"game/index.html": GOOD + '<img src="hero.png"><img src="assets/witch.png">'})
+    (studio.root / "game/hero.png").write_bytes(encode(sprite(1)))
+    (new := tmp_path / "witch.png").write_bytes(encode(sprite(2)))
+    studio.run("assets", "import", new)
+    studio.run("assets", "edit", "witch", "outline")
+    studio.run("assets", "edit", "witch-outline", "resize", "64")
+
+    def pictures():
+        return [each["path"] for each in studio.run("assets", "--json").json]
+
+    before = pictures()
+    assert studio.run("assets", "use", "witch-outline-resize", "hero", "--tidy").returncode == 0
+    assert pictures() == [
+        "game/assets/witch.png",
+        "game/hero.png",
+        "art/drafts/witch-outline-resize.png",
+        "art/drafts/witch-outline.png",
+        "art/replaced/hero.png",
+    ]
+    studio.run("undo")
+    assert pictures() == before

@@ -12,7 +12,7 @@ from ..records.text import count
 from .library import Asset, Library, is_asset
 from .saving import NewAsset, asset_path, files_for, in_game, in_project, record_bytes, record_path
 from .style import load_style, style_files
-from .uses import repoint, used_by
+from .uses import drafts_of, repoint, used_by
 
 
 @dataclass(frozen=True)
@@ -105,10 +105,7 @@ def rename(library: Library, asset: Asset, name: str) -> Changes:
         if (project.root / target).exists():
             raise UsageError(f"{target} exists already. Choose another name.")
     users = repoint(library, moves) if asset.ships else {}
-    files: dict[str, bytes | None] = {**users, **dict.fromkeys(moves)}
-    files |= _copy(library, asset, stem + suffix)
-    if atlas:
-        files[moves[atlas]] = _atlas_for(library, atlas, asset.path, stem + suffix)
+    files = {**users, **_move(library, asset, stem)}
     changed = sorted(users.keys() - moves.keys())
     notes = (f"Updated {', '.join(changed)}.",) if changed else ()
     return Changes(f"Renamed {old_stem}{suffix} to {stem}{suffix}.", files, notes, asset.ships)
@@ -126,11 +123,12 @@ def delete(library: Library, asset: Asset, force: bool = False) -> Changes:
 
 
 def use_instead(
-    library: Library, new: Asset, old: Asset, frame: str = "", fit: bool = False
+    library: Library, new: Asset, old: Asset, frame: str = "", fit: bool = False, tidy: bool = False
 ) -> Changes:
     """The game gets `new` where it had `old`, which is kept under `art/replaced/`.
 
-    `frame` names one frame of an atlas. `fit` gives the new picture the old one's size.
+    `frame` names one frame of an atlas. `fit` gives the new picture the old one's size. `tidy`
+    takes out of the game the drafts that led to it.
     """
     from . import fitting
 
@@ -173,6 +171,10 @@ def use_instead(
     notes = [f"The old one is kept as {shelf}{old_suffix}."]
     if was != now and not refitted:
         notes.append(f"It was {was} and is now {now}, so it may be drawn at another size.")
+    if tidy and (drafts := [each for each in drafts_of(library, new) if each != old]):
+        folder = project.relative(project.folder("art") / "drafts")
+        files = _moved(library, drafts, folder) | files
+        notes.append(f"Moved {count(len(drafts), 'draft')} to {folder}/, which does not ship.")
     place = f"{target}#{frame}" if frame else target
     return Changes(f"Put {new.path} in place of {place}.", files, tuple(notes), replay=True)
 
@@ -200,6 +202,24 @@ def _copy(library: Library, asset: Asset, path: str) -> dict[str, bytes]:
     project = library.project
     content = (project.root / asset.path).read_bytes()
     return files_for(project, [NewAsset(in_game(project, path), content, asset.origin)])
+
+
+def _move(library: Library, asset: Asset, stem: str) -> dict[str, bytes | None]:
+    """With its atlas."""
+    path = stem + posixpath.splitext(asset.path)[1]
+    files = {asset.path: None, **_copy(library, asset, path)}
+    if atlas := library.atlas(asset.path):
+        files |= {atlas: None, f"{stem}.json": _atlas_for(library, atlas, asset.path, path)}
+    return files
+
+
+def _moved(library: Library, assets: list[Asset], folder: str) -> dict[str, bytes | None]:
+    files: dict[str, bytes | None] = {}
+    for asset in assets:
+        stem, suffix = posixpath.splitext(asset.path.removeprefix(library.project.game_prefix))
+        free = library.free_stem(f"{folder}/{stem.removeprefix('assets/')}", [suffix, ".json"])
+        files |= _move(library, asset, free)
+    return files
 
 
 def _atlas_for(library: Library, atlas: str, old: str, new: str) -> bytes:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from ..records.events import VersionCreated
 from ..records.text import count
 from ..workspace.objects import Objects
-from .library import Library
+from .library import Asset, Library
 
 SOURCES = (
     ".html", ".htm", ".js", ".mjs", ".ts", ".css", ".json", ".xml", ".tmx", ".tsx",
@@ -86,12 +86,29 @@ def _hashes(folder: Path, revision: str) -> frozenset[str]:
     return frozenset()
 
 
+def _imported(library: Library) -> list[Asset]:
+    return [a for a in library.assets if a.ships and a.origin.source in ("imported", "edited")]
+
+
+def _unnamed(library: Library, assets: list[Asset]) -> list[Asset]:
+    code = "\n".join(text for _, text in sources(library)) if assets else ""
+    words = set(re.findall(r"\w+", code))  # a name that is built as the game runs has them too
+    return [each for each in assets if not words.issuperset(re.findall(r"\w+", each.stem))]
+
+
+def drafts_of(library: Library, asset: Asset) -> list[Asset]:
+    """It and what it was made from, where they would ship though no script names them."""
+    line = [asset]
+    for each in line:
+        parents = (library.with_hash(parent.hash) for parent in each.origin.made_from)
+        line += [parent for parent in parents if parent and parent not in line]
+    return _unnamed(library, [each for each in _imported(library) if each in line])
+
+
 def loose_ends(library: Library) -> list[str]:
     """What to look at, among imported and edited files, before the game is shared."""
-    imported = [a for a in library.assets if a.ships and a.origin.source in ("imported", "edited")]
-    code = "\n".join(text for _, text in sources(library)) if imported else ""
-    words = set(re.findall(r"\w+", code))  # a name that is built as the game runs has them too
-    unnamed = [a for a in imported if not words.issuperset(re.findall(r"\w+", a.stem))]
+    imported = _imported(library)
+    unnamed = _unnamed(library, imported)
     unlicensed = [a for a in imported if not a.origin.licence]
     return [
         f"{count(len(found), 'asset')} {what}: {', '.join(a.path for a in found[:5])}. {remedy}"

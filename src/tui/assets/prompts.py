@@ -104,7 +104,7 @@ class Prompts:
         if not (path := await self.app.push_screen_wait(pick)):
             return None
         old = library.find(str(path))
-        swap = partial(_job, "Swapping", changes.use_instead, asset, old)
+        swap = partial(_job, "Swapping", changes.use_instead, asset, old, tidy=True)
         was, now = (fitting.size(library, each) for each in (old, asset))
         if library.atlas(asset.path):
             return swap()

@@ -34,6 +34,8 @@ async def test_a_picture_is_cleaned_compared_swapped_in_and_undone(game):
         await user.sees("Fit it to 216x180", "Keep 22x18")
         user.press("down", "enter")
         await user.sees("4 assets")
+        assert (game.parent / "art/drafts/hero-clean.png").exists()
+        assert not (game / "hero-clean.png").exists()
         assert load(game / "hero.png").shape == (18, 22, 4)
         user.press("z")
         await user.sees("3 assets")
