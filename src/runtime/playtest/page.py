@@ -57,6 +57,8 @@ class Page:
         self.view = Box(0, 0, *SIZES["desktop"])
         self.steps: list[Step] = []
         """What has been played since the game was loaded."""
+        self.values: list[tuple[int, object]] = []
+        """What `js` steps gave, by the step's number."""
         self.frames = 0
         self.faults = Faults(site.origin, site.files, self.moment)
         self._session = session
@@ -104,6 +106,7 @@ class Page:
         source = world.script(seed)
         self._script = await self.call("Page.addScriptToEvaluateOnNewDocument", source=source)
         self.seed, self.screen, self.steps, self.frames = seed, screen, [], 0
+        self.values = []
         self._hands, self._deaf, self._unseen, self._end = Hands(), (), (), 0
         self.faults = Faults(self.site.origin, self.site.files, self.moment)
         self._arrived.clear()
@@ -145,9 +148,14 @@ class Page:
         return (await self._watchdog.metrics()).get("ThreadTime", 0)
 
     async def evaluate(self, code: str) -> Any:
-        answer = await self.call(
-            "Runtime.evaluate", expression=code, awaitPromise=True, returnByValue=True
-        )
+        return await self._evaluate(code, awaitPromise=True, returnByValue=True)
+
+    async def run_script(self, code: str) -> object:
+        """Its last value, if that is plain. A promise would wait for a clock that stands still."""
+        return await self._evaluate(f"{{{code}\n}}")
+
+    async def _evaluate(self, code: str, **options: bool) -> Any:
+        answer = await self.call("Runtime.evaluate", expression=code, **options)
         if details := answer.get("exceptionDetails"):
             raise ScriptError(details.get("exception", {}).get("description", details["text"]))
         return answer["result"].get("value")

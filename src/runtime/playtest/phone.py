@@ -32,7 +32,7 @@ async def try_phone(site: Site, seed: int, filming: bool) -> PhonePlay:
             timeline = Timeline(await page.load(seed, "phone"), page.seconds)
             trial = Trial(page, play.spare, timeline, seed, filming=False)
             if (extra := await page.evaluate("__playloom.overflow()")) > _OVERFLOW_PIXELS:
-                message = f"On a phone 390 pixels wide, the page is {extra} pixels too wide."
+                message = f"On a phone 390 pixels wide, the page spills {extra} pixels off it."
                 play.findings.append(finding("phone-overflow", message))
             play.steers = await trial.steers_at_all()
             if play.steers is False:

@@ -15,6 +15,7 @@ from .steps import Step
 from .watchdog import CutOff
 
 _MAX_LOOKS = 8
+_MAX_VALUES = 6
 
 
 class Replay:
@@ -66,7 +67,11 @@ class Replay:
 
 async def _describe(page: Page) -> str:
     sight = await page.look()
-    lines = [f"At the end {describe_text(sight)}."]
+    lines = [
+        f"Step {number} gave {one_line(str(value), 600)}."
+        for number, value in page.values[-_MAX_VALUES:]
+    ]
+    lines.append(f"At the end {describe_text(sight)}.")
     if buttons := [b for b in sight.buttons if not b.cover][:20]:
         names = (f"{one_line(b.label or b.name, 24)} ({b.x} {b.y})".lstrip() for b in buttons)
         lines.append(f"Buttons: {', '.join(names)}.")

@@ -116,8 +116,9 @@ async def perform(
 async def _perform_step(page: Page, step: Step) -> str | None:
     if step.verb == "js":
         page.steps.append(step)
-        try:  # with no result, as a promise would wait for a clock that stands still
-            await page.evaluate(f"{{{step.text}\n}} undefined")
+        try:
+            if (value := await page.run_script(step.text)) is not None:
+                page.values.append((len(page.steps), value))
         except ScriptError as error:
             return f"it threw {one_line(str(error), 300)}"
         await page.skim(_CHECK_EVERY)  # so that the game shows it

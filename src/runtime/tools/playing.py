@@ -40,9 +40,10 @@ class Play(Arguments):
     """Play steps from a fresh load at the title (to go on, resend them with more), after a saved
     `scenario` if named. Returns a picture, the text and window.gameState. Steps: `press
     ArrowLeft+Space 0.5`, `wait 2`, `click X Y`, `click LABEL`, `drag X Y X Y`, `type TEXT`,
-    `js CODE` (to skip ahead), `look`, `expect text WORDS`, `until 20 state boss.hp <= 0`. X Y are
-    pixels of 1024x768, or of 390x844 on a phone, where clicks and drags are touches. Game time
-    passes only in steps: 0.5 s to load, 0.15 s after a press or click, 0.1 s after `js`.
+    `js CODE` (skip ahead, or read a number or string), `look`, `expect text WORDS`, `until 20
+    state boss.hp <= 0`. X Y are pixels of 1024x768, or of 390x844 on a phone, where clicks and
+    drags are touches. Game time passes only in steps: 0.5 s to load, 0.15 s after a press or
+    click, 0.1 s after `js`.
     The first step that fails ends the play."""
 
     steps: tuple[str, ...] = ()

@@ -102,6 +102,13 @@ async def test_a_script_skips_ahead_and_its_throw_is_a_miss(tester, game):
 
 
 @pytest.mark.asyncio(loop_scope="module")
+async def test_a_script_tells_a_plain_value_and_no_object(tester, game):
+    steps = ["wait 0.1", "js 6 * 7", "js window", "js JSON.stringify([document.hidden])"]
+    report = await tester.replay(game(SCORED), scenarios.check({"steps": steps}))
+    assert "Step 2 gave 42. Step 4 gave [false]. At the end" in report.summary
+
+
+@pytest.mark.asyncio(loop_scope="module")
 async def test_text_within_other_text_is_reported_once(tester, game):
     page = """<p>Score: <span>5 <b>points</b></span></p>
     <p style="text-transform: uppercase">Press <kbd>Space</kbd></p>
