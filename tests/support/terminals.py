@@ -13,7 +13,8 @@ from collections import deque
 
 CELL = (8, 16)
 XTERM = {b"\x1b[c": b"\x1b[?63;1;4;22c", b"\x1b[5n": b"\x1b[0n", b"\x1b[16t": b"\x1b[6;16;8t"}
-XTERM[b"\x1b[>c"] = b"\x1b[>19;379;0c"  # or tmux takes the next answer for this one
+ASKED_BY_TMUX = b"\x1b[>c"
+XTERM[ASKED_BY_TMUX] = b"\x1b[>19;379;0c"  # or tmux takes the next answer for this one
 PLAIN = XTERM | {b"\x1b[c": b"\x1b[?62;1;22c"}
 KITTY = PLAIN | {b"a=q,t=d": b"\x1b_Gi=31;OK\x1b\\", b"\x1b[?u": b"\x1b[?25u"}
 _ESCAPES = re.compile(rb"\x1b[P_\]][^\x1b]*(?:\x1b\\)?|\x1b\[[\x20-\x3f]*[@-~]")

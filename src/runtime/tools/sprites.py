@@ -21,9 +21,7 @@ _FILLERS = ("a", "an", "the", "and", "or", "of", "with", "in", "on", "for", "和
 
 
 class Sprite(SpriteOrder):
-    size: int | None = Field(
-        None, description="width; default 96, but an svg with a side of 48 or more keeps its own"
-    )
+    size: int | None = Field(None, description="width; default 96, or the svg's own from 48 up")
 
 
 class FindSprites(Arguments):

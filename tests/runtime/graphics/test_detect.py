@@ -10,7 +10,7 @@ from playloom.runtime.graphics.terminal import Answers
 from playloom.runtime.graphics.tmux import Pane
 
 from tests.support.studio import wait_until
-from tests.support.terminals import KITTY, PLAIN, XTERM, Terminal
+from tests.support.terminals import ASKED_BY_TMUX, KITTY, PLAIN, XTERM, Terminal
 
 EXAMINE = "from playloom.runtime.graphics.detect import examine; print(examine())"
 PANE = Pane((3, 6), (0, 0), True, True, False, False, "xterm(379)", (8, 16), "1", "", "")
@@ -87,7 +87,8 @@ TYPED = [
     "\x1bx",
     "\x1b[?2026;2$y",
 ]
-REPLIES = [*KITTY.values(), b"\x1b[?1;0;256S", b"\x1b]4;255;rgb:ee/ee/ee\x1b\\"]
+REPLIES = [answer for question, answer in KITTY.items() if question != ASKED_BY_TMUX]
+REPLIES += [b"\x1b[?1;0;256S", b"\x1b]4;255;rgb:ee/ee/ee\x1b\\"]
 
 
 @given(st.lists(st.sampled_from([*TYPED, *map(bytes.decode, REPLIES)])), st.integers(1, 9))

@@ -28,7 +28,7 @@ class SpriteOrder(Order):
     )
     size: int | None = Field(None, description="width, default 96")
     facing: Literal["left", "right", "up", "down"] | None = None
-    tint: str = Field("", description="repaint in shades of this colour; dark parts stay dark")
+    tint: str = Field("", description="repaint in shades of this; dark parts stay dark")
 
 
 class EffectOrder(Order):
