@@ -53,8 +53,11 @@ def playtest(
         if not any(part.startswith(".") for part in within.parts):
             tell(f"Warning: {out} is in the game's folder, so it would ship. Try --out .evidence")
 
+    async def progress(stage: str) -> None:
+        tell(f"Playing it: {stage} ...")
+
     async def play() -> Report:
-        async with Playtester(load_settings().browser) as tester:
+        async with Playtester(load_settings().browser) as tester, tester.telling(progress):
             if scenario:
                 files = await files_to_serve(game)
                 return await tester.replay(files, scenario, entry=game.entry, out=out)

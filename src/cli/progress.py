@@ -52,6 +52,8 @@ class Progress:
                 return f"  ✗ {one_line(body.problem, 200)}"
             case events.PlaytestStarted():
                 return "Playing it in a browser ..."
+            case events.PlaytestProgressed():
+                return f"  {body.stage} ..."
             case events.PlaytestFinished():
                 return body.report.describe(self._project.game_prefix)
             case events.QuestionAsked():

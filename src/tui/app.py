@@ -192,10 +192,11 @@ def run_app(folder: Path | None, panel: str | None = None, graphics: str | None 
     app.run()
     if app.failure:
         raise app.failure
-    if app.session and not panel and any(run.live for run in app.session.runs.values()):
-        import shlex
+    if app.session and not panel:
+        from ..runtime.settings import hints
 
-        again = clean(f"playloom {shlex.quote(os.fspath(app.session.root))}")
-        print(f"The run goes on in the background. Come back to it with: {again}")
+        live = any(run.live for run in app.session.runs.values())
+        state = "The run goes on in the background." if live else "Your work is saved."
+        print(f"{state} Come back to it with: {clean(hints.command(app.session.root))}")
     for summary in app.session.viewer.unwritten if app.session else ():
         print(clean(f"Not done, as it was waiting for the run: {summary}"))

@@ -126,7 +126,7 @@ def test_a_run_outlives_the_app_and_a_side_pane_follows_it(pane, studio, endpoin
     os.kill(int(pid.read_text()), signal.SIGTERM)
     assert pane.is_restored()
     pane.sees("The run goes on in the background")
-    pane.tmux("split-window", "-h", f"{APP} watch chat --dir {root}")
+    pane.tmux("split-window", "-h", "-c", str(pane.folder), f"{APP} watch chat")
     pane.sees("› hello", "Waiting for the model")
     hold.set()
     pane.sees("Still here.")

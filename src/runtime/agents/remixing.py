@@ -30,7 +30,8 @@ async def remix_game(run: Run) -> str:
                 )
             raise UsageError(
                 f"Changing a game needs {need}: remix only makes new games, and never replaces "
-                f"one. {remedy}."
+                f"one. {remedy}. Its speeds, lives and other numbers need no model: press Ctrl+T "
+                "while you play, or use `playloom tune`."
             )
         if made := await starter_for(run.workspace.project):
             await _write(run, made, AssistantMessage(text=made.account))

@@ -3,13 +3,14 @@
 import asyncio
 import mimetypes
 import tempfile
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ... import __version__
 from ..records.errors import ToolError
-from ..records.events import PlaytestFinished, PlaytestStarted
+from ..records.events import PlaytestFinished, PlaytestProgressed, PlaytestStarted
 from ..records.messages import Image
 from ..store.log import Journal
 from ..workspace.objects import digest
@@ -73,11 +74,10 @@ class Checks:
         known = await journal.log.latest(PlaytestFinished, where=key)
         if known and known.report.verdict != "inconclusive":
             return known.model_copy(update={"cached": True})
-        if announce:
-            await journal.record(PlaytestStarted(revision=revision))
         with tempfile.TemporaryDirectory() as out:
             play = Play(self.tester, seed, Path(out), scenarios)
-            report = await check(project, objects.files(revision), play)
+            async with self._announced(journal, revision) if announce else nullcontext():
+                report = await check(project, objects.files(revision), play)
             images = {
                 kind: Image(
                     hash=objects.put(Path(out, name).read_bytes()),
@@ -89,6 +89,13 @@ class Checks:
         return PlaytestFinished(
             revision=revision, conditions=key["conditions"], report=report, images=images
         )
+
+    @asynccontextmanager
+    async def _announced(self, journal: Journal, revision: str) -> AsyncIterator[None]:
+        await journal.record(PlaytestStarted(revision=revision))
+        tester = await self.tester()
+        async with tester.telling(lambda stage: journal.record(PlaytestProgressed(stage=stage))):
+            yield
 
 
 def picture_for_model(result: PlaytestFinished) -> tuple[Image, ...]:

@@ -9,6 +9,9 @@ LOST_SECONDS = 5.0
 SMOOTHING = 0.2
 SMALL_BYTES = 3000
 """Below this, the time that a sending takes says nothing about the link."""
+FAST_BYTES_A_SECOND = 1_000_000
+TELLING_BYTES = 16_000
+"""Enough that a misjudged round trip cannot make a slow link seem fast."""
 TRIAL_BYTES = 64_000
 TRUSTED_SHARE, MOST_MEGABITS = 0.75, 60
 
@@ -30,6 +33,8 @@ class Link:
         """In bytes a second."""
         self.seconds = 0.0
         """How long the link has lately been busy with one sending."""
+        self.proved_fast = False
+        """Once it has, slow frames are put down to a busy machine."""
         self._bytes = 0.0
         self._paces: deque[float] = deque(maxlen=16)
         self._flying: deque[tuple[float, int]] = deque()
@@ -61,6 +66,9 @@ class Link:
             self._bytes += (size - self._bytes) * SMOOTHING
             if size >= SMALL_BYTES:
                 self._paces.append(busy / size)
+            if size >= TELLING_BYTES:
+                took = max(busy, now - sent - self.round_trip)
+                self.proved_fast |= took < size / FAST_BYTES_A_SECOND
         self._received = now
 
     def wait(self, now: float) -> float:

@@ -11,6 +11,8 @@ SMALLEST_PAGE = (640, 360)
 DENSE_CELL = 28
 """From this cell height the screen is taken to be dense, and each pixel is drawn twice as large."""
 SMALLEST_SCALE = 0.25
+SMALLEST_ON_FAST_LINK = 0.6
+"""There the machine is busy, which a picture too small to read would hardly help."""
 SLOW_FPS, AIMED_FPS, AMPLE_FPS = 15, 20, 32
 SHRINK_AFTER, GROW_AFTER = 0.8, 3.0
 LULL_SECONDS = 0.5
@@ -63,7 +65,7 @@ class Scale:
         if now - self._last > GROW_AFTER:
             self.value = 1.0
 
-    def note(self, seconds: float, now: float) -> None:
+    def note(self, seconds: float, now: float, fast_link: bool = False) -> None:
         """`seconds` is what a frame has lately cost."""
         trend = -1 if seconds > 1 / SLOW_FPS else int(seconds < 1 / AMPLE_FPS)
         # A game that draws now and then is not held up, however long each frame takes.
@@ -75,5 +77,6 @@ class Scale:
         if trend and self._frames >= 4 and now - self._since >= patience:
             # The cost goes with the area.
             factor = min(math.sqrt(1 / AIMED_FPS / max(seconds, 1e-4)), 1.5)
-            self.value = min(max(self.value * factor, SMALLEST_SCALE), 1)
+            smallest = SMALLEST_ON_FAST_LINK if fast_link else SMALLEST_SCALE
+            self.value = min(max(self.value * factor, smallest), 1)
             self._since, self._frames = now, 0

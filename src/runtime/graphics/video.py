@@ -3,7 +3,7 @@
 import io
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from .boxes import Box, exact_cover, loose_cover
 from .pixels import from_image
@@ -16,16 +16,25 @@ PIECE_COST = 2500
 
 
 def next_frame(
-    png: bytes, cells: Pair, encoding: Encoding, shown: Sheet | None
+    png: bytes, cells: Pair, encoding: Encoding, shown: Sheet | None, window: Pair | None = None
 ) -> tuple[Sheet, list[tuple[Box, str]] | None]:
-    """The frame, and its changed pieces; or None for those when it cannot follow `shown`."""
+    """The frame, and its changed pieces; or None for those when it cannot follow `shown`.
+
+    `window` is the shape of the cells, for a frame that may have been taken in another.
+    """
     size = (cells[0] * encoding.unit[0], cells[1] * encoding.unit[1])
     with Image.open(io.BytesIO(png)) as image:
-        sheet = Sheet(from_image(_resized(image, size)), encoding)
+        shaped = _with_bars(image, window) if window else image
+        sheet = Sheet(from_image(_resized(shaped, size)), encoding)
     if shown is None or shown.box != sheet.box or shown.encoding != encoding:
         sheet.prepare()
         return sheet, None
     return sheet, [piece for box in changed_boxes(shown, sheet) for piece in sheet.pieces(box)]
+
+
+def _with_bars(image: Image.Image, window: Pair) -> Image.Image:
+    same_shape = abs(image.width * window[1] / (image.height * window[0]) - 1) < 0.05
+    return image if same_shape else ImageOps.pad(image, window, color="black")
 
 
 def _resized(image: Image.Image, size: Pair) -> Image.Image:

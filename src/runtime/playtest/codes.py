@@ -29,7 +29,7 @@ ERRORS = {
     "the next requestAnimationFrame, a cleared timer, or a flag or lock that is never released.",
     "no-restart": "Let a key or a button start a new round. It must reset everything that ended "
     "the last one (flags, lives, time, positions), hide the ending, and start the loop again.",
-    "pinned-scenario": "The user pinned this scenario: change the game until it holds again.",
+    "pinned-scenario": "This scenario is pinned: change the game until it holds again.",
     "trace-missed": "Fix the game, or the trace if the game is meant to play this way.",
 }
 WARNINGS = {

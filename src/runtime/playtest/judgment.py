@@ -38,6 +38,13 @@ class Judgment:
         self._phone_shot: Shot | None = None
         self._steered_by_touch = False
         self._scenarios_held = 0
+        self._later_stage = ""
+
+    @property
+    def stage(self) -> str:
+        """How far it has got, for a person who waits."""
+        seconds = self._trial.timeline.last.seconds if self._trial else 0
+        return self._later_stage or f"{count(int(seconds), 'game second')} in"
 
     async def make(self, saved: Sequence[Path]) -> Report:
         async with open_page(self._site) as page, AsyncExitStack() as stack:
@@ -45,10 +52,12 @@ class Judgment:
             stack.push_async_callback(self._drop_phone)
             try:
                 await self._play(page, spare)
-                for path in [] if self._was_cut_off else saved:
+                for number, path in enumerate([] if self._was_cut_off else saved, 1):
+                    self._later_stage = f"scenario {number} of {len(saved)}"
                     await self._check_scenario(page, path)
             except CutOff:
                 self._collect_cut_off(page, spare)
+        self._later_stage = "saving its pictures"
         return await asyncio.to_thread(self._report)
 
     async def _play(self, page: Page, spare: Spare) -> None:
@@ -64,6 +73,7 @@ class Judgment:
                 return
             self._trial, (self._findings, self._trace) = trial, on_desktop
         elif self._phone and not any(fault.severity == "error" for fault in self._findings):
+            self._later_stage = "on a phone"
             self._collect_phone(await self._phone)
         await self._drop_phone()
 

@@ -18,6 +18,7 @@ from .watchdog import HANG_SECONDS, Crashed
 
 MAX_SECONDS = 900
 """Of real time, for one play. It is reached only by a game too heavy for this machine."""
+TELL_EVERY_SECONDS = 10.0
 
 
 class Playtester:
@@ -28,6 +29,8 @@ class Playtester:
         self._hang_seconds = hang_seconds
         self._browser: Browser | None = None
         self._stack = AsyncExitStack()
+        self._judgment: Judgment | None = None
+        """That of the play under way."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -45,9 +48,15 @@ class Playtester:
         scenarios: Sequence[Path] = (),
     ) -> Report:
         """Play the game unaided, then its saved `scenarios`. Evidence goes under `out`."""
-        return await self._judge(
-            files, entry, seed, lambda s: Judgment(s, seed, out).make(scenarios)
-        )
+
+        def begin(site: Site) -> Awaitable[Report]:
+            self._judgment = Judgment(site, seed, out)
+            return self._judgment.make(scenarios)
+
+        try:
+            return await self._judge(files, entry, seed, begin)
+        finally:
+            self._judgment = None
 
     async def replay(
         self,
@@ -70,6 +79,24 @@ class Playtester:
         async with self._site(files, entry) as site, open_page(site) as page:
             await page.load(seed, screen)
             yield page
+
+    @asynccontextmanager
+    async def telling(self, tell: Callable[[str], Awaitable[object]]) -> AsyncIterator[None]:
+        """Within the block, a long play says now and then how far it has got."""
+
+        async def follow() -> None:
+            told = ""
+            while True:
+                await asyncio.sleep(TELL_EVERY_SECONDS)
+                if self._judgment and self._judgment.stage != told:
+                    await tell(told := self._judgment.stage)
+
+        following = asyncio.create_task(follow())  # a TaskGroup would wrap the play's own errors
+        try:
+            yield
+        finally:
+            following.cancel()
+            await asyncio.gather(following, return_exceptions=True)
 
     async def _judge(
         self, files: Files, entry: str, seed: int, make: Callable[[Site], Awaitable[Report]]

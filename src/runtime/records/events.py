@@ -115,6 +115,8 @@ class Notice(Body):
     type = "notice"
     text: str
     level: Literal["info", "warning"] = "info"
+    exit_status: int = 0
+    """That of the failure which it tells of, if any."""
 
 
 # What agents read and say
@@ -311,6 +313,11 @@ class GoalUpdated(Body):
 class PlaytestStarted(Body):
     type = "playtest.started"
     revision: str
+
+
+class PlaytestProgressed(Body):
+    type = "playtest.progressed"
+    stage: str
 
 
 class PlaytestFinished(Body):

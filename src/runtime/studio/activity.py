@@ -11,6 +11,7 @@ from .views import last_start
 Phase = Literal[
     "working", "provider", "retrying", "asking", "turn", "completed", "failed", "cancelled"
 ]
+PLAYING = "playing it in a browser"
 ENDED = ("completed", "failed", "cancelled")
 _TOKENS = """SELECT agent, run = ?, total(json_extract(payload, '$.usage.input'))
     + total(json_extract(payload, '$.usage.output')) FROM events
@@ -45,6 +46,8 @@ class Activity:
     """The share of the Supervisor's window that its last request filled."""
     checking: str | None = None
     """When a playtest that belongs to no run began."""
+    playing: str = PLAYING
+    """What that playtest is doing."""
 
     def apply(self, event: Event) -> None:
         match body := event.body:
@@ -71,7 +74,13 @@ class Activity:
                 if event.agent == SUPERVISOR and body.window:
                     self.context = used / body.window
             case events.PlaytestStarted() if not event.run:
-                self.checking = event.time
+                self.checking, self.playing = event.time, PLAYING
+            case events.PlaytestProgressed():
+                doing = f"playing it: {body.stage}"
+                if not event.run:
+                    self.playing = doing
+                elif player := self.agents.get(event.agent or SUPERVISOR):
+                    player.action = doing
             case events.PlaytestFinished() | events.Notice() if not event.run:
                 self.checking = None
             case events.RunFinished():
@@ -102,7 +111,7 @@ def _phase(agent: AgentView, body: events.Body) -> tuple[Phase, str] | None:
         case events.RunHeld(reason="turn"):
             return "turn", ""
         case events.PlaytestStarted():
-            return "working", "playing it in a browser"
+            return "working", PLAYING
         case events.AgentFinished():
             return body.status, ""
         case events.ToolStarted():

@@ -42,9 +42,10 @@ async def examine(graphics: Graphics | None = None) -> list[Check]:
         home().mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=home()).close()
         checks = [Check("settings", "ok", str(settings_path())), _model(settings)]
+        engines = [Check(name, "ok", fact) for name, fact in await engine_facts()]
     except EXPECTED as error:
         settings, checks = Settings(), [Check("settings", "error", str(explain(error)))]
-    engines = [Check(name, "ok", fact) for name, fact in await engine_facts()]
+        engines = []  # they read the settings too
     checks += [await _browser(settings), *[await asyncio.to_thread(f) for f in (_sandbox, _fonts)]]
     checks.append(_graphics(graphics or detect.examine(settings.play.graphics)))
     if tmux.inside_tmux() and (pane := await asyncio.to_thread(tmux.this_pane)) and pane.garbles:
@@ -60,7 +61,8 @@ def _graphics(found: Graphics) -> Check:
 def _model(settings: Settings) -> Check:
     """Makes no request: the doctor spends nothing."""
     if not settings.model:
-        return Check("model", "ok", "none, so games are remixed. Set one up in the app.")
+        remedy = "Set one up in the app, or as `model` in the settings."
+        return Check("model", "ok", f"none, so games are remixed. {remedy}")
     try:
         if is_outside(settings.model):
             program = resolve_agent(settings, settings.model).command[0]

@@ -133,4 +133,6 @@ class Owner:
             if result.report.verdict == "pass":
                 await make_version(journal, revision, summary or "Your own changes")
         except EXPECTED as error:
-            await journal.record(Notice(text=str(explain(error)), level="warning"))
+            cause = explain(error)
+            notice = Notice(text=str(cause), level="warning", exit_status=cause.exit_status)
+            await journal.record(notice)

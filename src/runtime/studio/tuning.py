@@ -45,7 +45,10 @@ def parse_setting(
     found = found or [at for at in now if balance.name(at).casefold() == name.casefold()]
     if len(found) != 1:
         names = [balance.name(at) for at in found or now]
-        raise UsageError(f"balance.json has no one value `{name}`. {suggest(name, names)}")
+        how_many = "more than one" if found else "no"
+        raise UsageError(
+            f"balance.json has {how_many} value named `{name}`. {suggest(name, names)}"
+        )
     try:
         return found[0], balance.parse_amount(value, now[found[0]])
     except UsageError as error:

@@ -29,7 +29,9 @@ async def verify(viewer: Viewer, summary: str = "") -> Report | None:
         trouble = await log.latest(Notice, after=after, run="", where={"level": "warning"})
         if trouble or not owned:
             cause = trouble.text if trouble else "Its playtest was interrupted."
-            raise PlayloomError(f"The game was not played. {cause}")
+            error = PlayloomError(f"The game was not played. {cause}")
+            error.exit_status = (trouble and trouble.exit_status) or error.exit_status
+            raise error
         await log.db.wait(mark, 0.1)
 
 

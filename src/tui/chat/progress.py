@@ -92,7 +92,7 @@ class Progress(Canvas):
         if session.sending and not run.live:
             return "●", "primary", "starting", ""
         if session.activity.checking:
-            return "●", "primary", "playing it in a browser", elapsed(session.activity.checking)
+            return "●", "primary", session.activity.playing, elapsed(session.activity.checking)
         since = when(max((agent.since for agent in agents.values()), default=run.time))
         if run.state == "needs-user":
             return *STATES["asking"], f"since {since}"

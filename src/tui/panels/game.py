@@ -9,13 +9,11 @@ from .panel import Panel
 class GamePanel(Panel):
     TITLE = "Preview"
 
-    def __init__(self, session: Session, autoplay: bool = False) -> None:
+    def __init__(self, session: Session, alone: bool = False) -> None:
         from .preview import PreviewPanel
 
         super().__init__(session)
-        self.preview: PreviewPanel = PreviewPanel(
-            session.root, viewer=session.viewer, autoplay=autoplay
-        )
+        self.preview: PreviewPanel = PreviewPanel(session.root, viewer=session.viewer, alone=alone)
         self._still: str | None = None
 
     def compose(self) -> ComposeResult:

@@ -29,12 +29,13 @@ class PreviewPanel(Vertical, can_focus=True):
         root: Path,
         *,
         viewer: "Viewer | None" = None,
-        autoplay: bool = False,
+        alone: bool = False,
         id: str | None = None,
         classes: str | None = None,
     ) -> None:
+        """`alone` on its screen, it plays at once."""
         super().__init__(id=id, classes=classes)
-        self._root, self._viewer, self._autoplay = root, viewer, autoplay
+        self._root, self._viewer, self._alone = root, viewer, alone
         self._still = Picture(placeholder="No picture yet. Enter plays.")
         self._game: LiveGame | None = None
         self._player: Player | None = None
@@ -43,7 +44,7 @@ class PreviewPanel(Vertical, can_focus=True):
         yield self._still
 
     def on_mount(self) -> None:
-        if self._autoplay:
+        if self._alone:
             self.call_after_refresh(self.play)
 
     def show_still(self, picture: Path | None) -> None:
@@ -55,7 +56,8 @@ class PreviewPanel(Vertical, can_focus=True):
 
         game = self._running_game()
         if not self._player:
-            self._player = Player(game, self._root, frozenset({"tuning"}))
+            without = {"tuning", *["full screen"] * self._alone}
+            self._player = Player(game, self._root, frozenset(without))
             self._player.unfocused_hint = "Enter or a click plays"
             self._still.display = False
             self.mount(self._player)

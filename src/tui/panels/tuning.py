@@ -24,8 +24,8 @@ class TuningPanel(Widget, can_focus=True):
     DEFAULT_CSS = "TuningPanel { width: 1fr; height: 1fr; padding: 0 1; }"
     ALLOW_SELECT = False
     BINDINGS = [
-        Binding("left,minus", "step(-1)", "Less", id="tuning.less"),
-        Binding("right,plus,equals_sign", "step(1)", "More", id="tuning.more"),
+        Binding("left", "step(-1)", "Less", id="tuning.less"),
+        Binding("right", "step(1)", "More", id="tuning.more"),
         Binding("shift+left", "step(-5)", "Much less", id="tuning.much_less", show=False),
         Binding("shift+right", "step(5)", "Much more", id="tuning.much_more", show=False),
         Binding("r", "reset", "Reset", id="tuning.reset"),
@@ -97,7 +97,7 @@ class TuningPanel(Widget, can_focus=True):
         return bool(self._saved) and (self._typed is not None or not typing)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        starts = self._typed is not None or character in tuple("0123456789.")
+        starts = self._typed is not None or character in tuple("0123456789.-+")
         return bool(self._saved and starts and character and character.isprintable())
 
     def on_key(self, event: events.Key) -> None:

@@ -213,13 +213,13 @@ class Player(Vertical, KeyTaker):
         if self.view.reduced:
             return (
                 f"Drawn smaller to keep up. For the full size: {browser}",
-                "Drawn smaller to keep up. Full size: playloom play --browser",
+                "Drawn smaller to keep up. Full size: `play --browser`",
                 "Drawn smaller to keep up",
             )
         return (
             f"Sound plays only in a browser: {browser}",
-            "Sound plays only in a browser: playloom play --browser",
-            "Sound: playloom play --browser",
+            "Sound plays only in a browser: `play --browser`",
+            "Sound: `play --browser`",
         )
 
     def _keys(self) -> Content:

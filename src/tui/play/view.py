@@ -124,7 +124,7 @@ class GameView(Widget, can_focus=True):
             drawn = (self.game.frames, framing, pictures.encoding)
             if await self._draw(pictures, framing):
                 seconds = self._work_seconds + pictures.frame_seconds
-                self.scale.note(seconds, time.monotonic())
+                self.scale.note(seconds, time.monotonic(), pictures.link.proved_fast)
                 interval = max(self._interval, 0 if self.has_focus else 1 / UNFOCUSED_FPS)
                 self.game.pace(max(interval, min(seconds, 0.2) * 0.6))
                 if pictures.graphics.tmux:
@@ -135,12 +135,13 @@ class GameView(Widget, can_focus=True):
         if (png := self.game.frame()) is None:
             return False
         encoding, shown = pictures.encoding, self._sheet
+        window = framing.page if self.game.paused else None  # a frozen page cannot be resized
 
         def prepare() -> tuple[Sheet, list[tuple[Box, str]] | None]:
             from ...runtime.graphics.video import next_frame
 
             started = time.thread_time()
-            prepared = next_frame(png, framing.cells, encoding, shown)
+            prepared = next_frame(png, framing.cells, encoding, shown, window)
             self._work_seconds += (time.thread_time() - started - self._work_seconds) * 0.2
             return prepared
 

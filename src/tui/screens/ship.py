@@ -1,5 +1,7 @@
 """What has been proved about the game, what stands between it and shipping, and its package."""
 
+from dataclasses import dataclass, field
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -17,14 +19,21 @@ from ..theme import Tone
 from ..typed_paths import typed_path
 from ..widgets.blocks import Block, heading, marked, paragraph
 from ..widgets.document import Document
-from ..wording import brief, place
+from ..wording import brief, elapsed, now, place
 from .column import Column
 
+PACKAGING = "Packaging it, and playing the package"
 SECTIONS: dict[str, tuple[str, str, Tone]] = {
     "obstacle": ("In the way", "✗", "error"),
     "proved": ("Proved", "✓", "success"),
     "advice": ("Worth a look", "!", "warning"),
 }
+
+
+@dataclass(frozen=True)
+class Packaging:
+    step: str
+    since: str = field(default_factory=lambda: now().isoformat())
 
 
 class ShipScreen(Column):
@@ -44,13 +53,16 @@ class ShipScreen(Column):
         self._session, self._version = session, version
         self._document = Document()
         self._shipped: Shipped | None = None
-        self._checking = self._packaging = False
+        self._checking = False
+        self._packaging: Packaging | None = None
+        self._facts: list[Block] = []
 
     def body(self) -> ComposeResult:
         yield Vertical(self._document, id="column")
 
     async def on_mount(self) -> None:
         self._session.listen(self, self._hear)
+        self._ticks = self.set_interval(1, self._show, pause=True)
         await self._fill()
 
     async def _hear(self, news: News) -> None:
@@ -77,17 +89,24 @@ class ShipScreen(Column):
         title = "Ready to ship" if ready else "Not ready to ship"
         if ready and not status.playtest:
             title = "Not playtested" if self._version else "Packaging will playtest it first"
-        blocks = self._package_blocks() or [paragraph(title, "strong")]
-        if self._packaging:
-            doing = "Playtesting it first" if self._checking else "Packaging it"
-            blocks = [marked("●", "primary", f"{doing}, then playing the package …")]
-        elif self._checking:
-            blocks.append(marked("●", "primary", "Playing it in a browser …", gap=True))
+        blocks = [] if self._packaging else self._package_blocks() or [paragraph(title, "strong")]
         for standing, (title, mark, tone) in SECTIONS.items():
             texts = [brief(fact.text, 1000) for fact in facts if fact.standing == standing]
             blocks += [heading(title)] * bool(texts) + [marked(mark, tone, text) for text in texts]
-        self._document.show(blocks)
+        self._facts = blocks
+        self._show()
         self.retitle(note=f"revision {status.revision[:8]}" if status.revision else "")
+
+    def _show(self) -> None:
+        """The facts, under what is being done and for how long."""
+        activity, doing = self._session.activity, []
+        if self._packaging:
+            doing.append(f"{self._packaging.step}  {elapsed(self._packaging.since)}")
+        if activity.checking:
+            clock = "" if self._packaging else f"  {elapsed(activity.checking)}"
+            doing.append(activity.playing.capitalize() + clock)
+        (self._ticks.resume if doing else self._ticks.pause)()
+        self._document.show([*(marked("●", "primary", text) for text in doing), *self._facts])
 
     def _package_blocks(self) -> list[Block]:
         if (shipped := self._shipped) is None:
@@ -113,14 +132,18 @@ class ShipScreen(Column):
         number = self._version.number if self._version else None
         if self._packaging:
             return
-        self._shipped, self._packaging = None, True
+        self._shipped, self._packaging = None, Packaging(PACKAGING)
+        self.refresh_bindings()
         try:
-            await self._fill()
             if (await self._status()).playtest is None and not number:
+                self._packaging = Packaging("Step 1 of 2: playtesting it")
+                await self._fill()
                 await verify(self._session.viewer)
+                self._packaging = Packaging(f"Step 2 of 2: {PACKAGING.lower()}")
+            await self._fill()
             self._shipped = await ship(self._session.viewer, target, number, anyway)
         finally:
-            self._packaging = False
+            self._packaging = None
             if self.is_attached:
                 await self._fill()
                 self.refresh_bindings()
@@ -128,7 +151,9 @@ class ShipScreen(Column):
                 self._session.app.inform(f"Packaged: {place(self._shipped.path)}")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return {"copy": bool(self._shipped), "playtest": not self._version}.get(action, True)
+        idle = not self._packaging
+        offered = {"copy": self._shipped, "playtest": idle and not self._version, "package": idle}
+        return bool(offered.get(action, True))
 
     def action_package(self, anyway: bool = False) -> None:
         self.shell.attempt(self.package(anyway=anyway))

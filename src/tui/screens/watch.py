@@ -36,7 +36,7 @@ class WatchScreen(Screen[None], Ordered):
         if self._panel == "chat":
             yield ChatView(session)
         elif self._panel == "preview":
-            yield GamePanel(session, autoplay=True).remove_class("box")
+            yield GamePanel(session, alone=True).remove_class("box")
         else:
             yield (PlanPanel if self._panel == "plan" else AgentsPanel)(session).remove_class("box")
         yield Progress(session)

@@ -95,8 +95,9 @@ class StatusLine(Canvas):
             model, mode, approve = start.model, start.mode, start.approve
         roomy = width >= 70
         model = brief(model or "no model")
-        used = [f"{'context ' * roomy}{activity.context:.0%}"] if activity.context else []
-        used += [amount(activity.tokens) + " tokens" * roomy] * bool(activity.tokens)
+        used = [f"context {activity.context:.0%}"] if activity.context else []
+        if activity.tokens and (roomy or not used):
+            used.append(f"{amount(activity.tokens)} tokens")
         right = line(
             (" · ".join(used), ink.warning if (activity.context or 0) > 0.7 else ink.muted)
         )

@@ -4,8 +4,10 @@ import asyncio
 from contextlib import AsyncExitStack
 
 from playloom.runtime.engines.checks import Checks
+from playloom.runtime.records.events import PlaytestProgressed, PlaytestStarted
 from playloom.runtime.records.playtest import Report
 from playloom.runtime.store.log import Journal
+from playloom.runtime.studio.activity import Activity
 from playloom.runtime.studio.viewer import open_viewer
 
 from tests.support.endpoint import call, error, write
@@ -62,10 +64,17 @@ def test_with_no_browser_the_work_is_kept_and_can_be_resumed(studio):
     studio.configure('browser = "/no/such/browser"')
     run = studio.create().ask(write(PAGE, GOOD), "Done.")
     assert ending(run) == (4, "failed", False) and "`browser` setting" in run.stderr
-    assert studio.run("doctor").returncode == 4
+    assert studio.run("doctor").returncode == studio.run("verify").returncode == 4
     studio.configure()
     assert ending(studio.run("resume", "--json")) == (0, "completed", True)
     assert len(studio.endpoint.requests) == 2
+
+
+def test_the_doctor_reports_bad_settings_among_its_checks(studio):
+    studio.configure('modle = "x"')
+    done = studio.run("doctor", "--json")
+    statuses = {check["name"]: check["status"] for check in done.json["checks"]}
+    assert (done.returncode, statuses["settings"], statuses["browser"]) == (2, "error", "ok")
 
 
 def test_a_fault_that_one_seed_showed_is_not_outvoted_by_another(studio):
@@ -79,6 +88,22 @@ def test_a_fault_that_one_seed_showed_is_not_outvoted_by_another(studio):
 
     studio.create({PAGE: GOOD})
     assert asyncio.run(record_failure()) == ("pass", False)
+
+
+def test_a_long_playtest_says_how_far_it_has_got(studio, monkeypatch):
+    async def stages():
+        async with open_viewer(studio.root) as viewer, AsyncExitStack() as stack:
+            checks = Checks(viewer.workspace, None, stack)
+            await checks.playtest(Journal(viewer.log), await viewer.workspace.revision())
+            events = await viewer.log.events(PlaytestStarted, PlaytestProgressed)
+        activity = Activity()
+        return [activity.apply(event) or activity.playing for event in events]
+
+    monkeypatch.setattr("playloom.runtime.playtest.tester.TELL_EVERY_SECONDS", 0.02)
+    studio.create({PAGE: GOOD, "playtests/idle.json": '{"steps": ["wait 20"]}'})
+    first, *later = asyncio.run(stages())
+    assert first == "playing it in a browser" and len(later) == len(set(later))
+    assert "game second" in later[0] and "playing it: scenario 1 of 1" in later
 
 
 def test_only_a_verified_finish_ticks_off_the_active_steps(studio):

@@ -1,16 +1,18 @@
 import heapq
+import io
 import re
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from playloom.runtime.graphics.boxes import Box
 from playloom.runtime.graphics.link import Link
 from playloom.runtime.graphics.painter import Painter
 from playloom.runtime.graphics.sheets import Encoding, Sheet
 from playloom.runtime.graphics.sizing import Scale, frame
-from playloom.runtime.graphics.video import MOST_PIECES, changed_boxes
+from playloom.runtime.graphics.video import MOST_PIECES, changed_boxes, next_frame
 
 KITTY = Encoding("kitty", (2, 2))
 COMMAND = re.compile(
@@ -121,6 +123,22 @@ def test_a_game_that_seldom_draws_keeps_its_size():
     for move in range(20):
         scale.note(0.3, move * 2)
     assert scale.value == 1
+
+
+@pytest.mark.parametrize(("quickest", "smallest"), [(0.01, 0.6), (0.2, 0.25)])
+def test_only_a_slow_link_makes_the_picture_tiny(quickest, smallest):
+    link, scale = Link(), Scale()
+    link.sent(50_000, 0)
+    link.received(quickest)
+    for frames in range(100):
+        scale.note(0.3, frames * 0.3, link.proved_fast)
+    assert scale.value == smallest
+
+
+def test_a_frame_from_a_window_of_another_shape_gets_bars():
+    Image.new("RGB", (64, 16), "white").save(png := io.BytesIO(), "PNG")
+    drawn, _ = next_frame(png.getvalue(), (16, 16), KITTY, None, window=(640, 640))
+    assert (drawn.pixels == drawn.pixels[16, 16]).all(axis=1).sum() in range(6, 10)
 
 
 def test_a_set_limit_holds_without_receipts_to_go_by():

@@ -42,6 +42,8 @@ async def test_a_key_changes_the_file_with_no_model_and_undo_takes_it_back(studi
         await pilot.press("backspace", ".", "5", "enter", "down", "right")
         both = edited.replace("1.5", "2.5").replace("false", "true")
         await until(lambda: studio.read("game/balance.json") == both)
+        await pilot.press("up", "minus", "5", "enter")
+        await until(lambda: studio.read("game/balance.json") == both.replace("2.5", "-5"))
     assert not studio.endpoint.requests
 
 
