@@ -97,3 +97,15 @@ def test_a_remix_with_a_model_counts_its_request_and_points_to_another_mode(stud
     wait_until(lambda: any(row["input"] == 321 for row in studio.run("usage", "--json").json))
     studio.run("stop")
     assert "--mode studio" in studio.run("ask", "more", "--mode", "remix").stderr
+
+
+def test_a_model_is_told_of_a_remix_in_the_order_that_it_happened(studio):
+    (studio.home / "config.toml").write_text("")
+    studio.create().run("ask", "catch lanterns", "--detach")
+    wait_until(lambda: studio.status()["revision"])
+    studio.run("stop")
+    studio.configure()
+    studio.ask("It is a catcher.", text="What is it?")
+    idea, account, question = studio.endpoint.requests[-1]["messages"][1:4]
+    assert "catch lanterns" in idea["content"] and account["role"] == "assistant"
+    assert "What is it?" in question["content"] and "lanterns" not in question["content"]

@@ -59,14 +59,13 @@ class History:
             case UserMessage() | Note():
                 self.waiting.append(self._counted(UserTurn(body.text, body.images)))
                 self.seen |= body.seen if isinstance(body, Note) else {}
-            case RequestStarted() if self.waiting:
-                text = "\n\n".join(turn.text for turn in self.waiting)
-                images = tuple(image for turn in self.waiting for image in turn.images)
-                self.turns.append(UserTurn(text, images))
-                self.waiting = []
+            case RequestStarted():
+                self._take_waiting()
             case AssistantMessage() if body.ending != "cut-off" and (
                 body.text.strip() or body.calls
             ):
+                if not self.turns:  # a remix replies with no request
+                    self._take_waiting()
                 self.turns.append(body)
                 self.open_calls, self.last_reply = list(body.calls), event
                 self.tokens += (len(body.text) + sum(len(c.arguments) for c in body.calls)) // 3
@@ -79,6 +78,13 @@ class History:
                 self._keep_call_order()
                 self.open_calls = [call for call in self.open_calls if call.id != body.call]
                 self.seen |= body.seen
+
+    def _take_waiting(self) -> None:
+        if self.waiting:
+            text = "\n\n".join(turn.text for turn in self.waiting)
+            images = tuple(image for turn in self.waiting for image in turn.images)
+            self.turns.append(UserTurn(text, images))
+            self.waiting = []
 
     def _keep_call_order(self) -> None:
         """Calls that ran side by side end in any order, and are told in the order of the reply."""

@@ -224,7 +224,9 @@
       if (K.images[star]) {
         const hop = Math.abs(Math.sin(K.time * 3));
         K.glow(x, at(-42), 95 * spread, light, 0.4);
-        K.sprite(star, x, at(-36) - hop * 12, 104 * spread, { squash: (0.4 - hop) * 0.08 });
+        const { width: across, height: down } = K.images[star];
+        const width = 104 * spread * Math.min(1, (1.2 * across) / down);
+        K.sprite(star, x, at(-36) - hop * 12, width, { squash: (0.4 - hop) * 0.08 });
       }
       if (K.options.legend) drawLegend(Object.entries(K.options.legend), at(72) - 44);
       K.text(controls(), x, at(144), { size: 17, wrap: K.W - 50 });
