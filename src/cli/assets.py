@@ -154,7 +154,8 @@ def delete(name: str, force: bool, folder: Path, as_json: bool) -> None:
 def use(new: str, old: str, fit: bool, tidy: bool, folder: Path, as_json: bool) -> None:
     """Use NEW in the game instead of OLD, and play the game again.
 
-    OLD can be one frame of an atlas, as in sheet#ball.
+    OLD can be one frame of an atlas (sheet#ball), every frame (sheet#all), or each cell of a
+    sheet with so many columns and rows (bird#3x1).
     """
     from ..runtime.assets.changes import use_instead
 

@@ -127,7 +127,7 @@ def use_instead(
 ) -> Changes:
     """The game gets `new` where it had `old`, which is kept under `art/replaced/`.
 
-    `frame` names one frame of an atlas. `fit` gives the new picture the old one's size. `tidy`
+    `frame` is as for `into_frame`. `fit` gives the new picture the old one's size. `tidy`
     takes out of the game the drafts that led to it.
     """
     from . import fitting
@@ -171,6 +171,11 @@ def use_instead(
     notes = [f"The old one is kept as {shelf}{old_suffix}."]
     if was != now and not refitted:
         notes.append(f"It was {was} and is now {now}, so it may be drawn at another size.")
+    if not frame and not new_atlas and (grid := fitting.lost_grid(library, new, old)):
+        notes.append(
+            f"It looked like {grid} frames, so the game may now show only a part, or nothing. "
+            f"To fill each frame, undo this and replace {old.stem}#{grid}."
+        )
     if tidy and (drafts := [each for each in drafts_of(library, new) if each != old]):
         folder = project.relative(project.folder("art") / "drafts")
         files = _moved(library, drafts, folder) | files

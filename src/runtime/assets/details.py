@@ -10,6 +10,7 @@ from ..workspace.objects import Objects
 from .library import SOUNDS, Asset, Library
 from .uses import used_by, versions_with
 
+UNNAMED = "none found; a script may build its name"
 Details = dict[str, str | list[str] | list[int]]
 
 
@@ -38,7 +39,7 @@ def labelled(found: Details) -> list[tuple[str, str]]:
             more = f" and {len(value) - 8} more" * (len(value) > 8)
             value = ", ".join(map(str, value[-8:] if key == "versions" else value[:8])) + more
         if value or key == "used_by":
-            rows.append((key.replace("_", " ").capitalize(), value or "no file names it"))
+            rows.append((key.replace("_", " ").capitalize(), value or UNNAMED))
     return rows
 
 

@@ -1,11 +1,14 @@
-"""Makes a picture fit the place of another: its size, or one frame of its atlas."""
+"""Makes a picture fit the place of another: its size, or the frames of its sheet."""
 
 import json
+import re
+from contextlib import suppress
 
 import numpy as np
 
 from ..imaging.edits import crop, resize
 from ..imaging.files import Pixels, decode, png, read_bytes
+from ..imaging.strips import find_grid
 from ..records.assets import OWN, Origin, Parent
 from ..records.errors import UsageError
 from ..records.messages import Json
@@ -14,6 +17,8 @@ from .library import Asset, Library
 from .saving import in_game
 
 MOST_NAMED = 30
+EVERY = "all"
+_GRID = re.compile(r"(?i)([1-9]\d?) *[x×] *([1-9]\d?)")
 
 
 def size(library: Library, asset: Asset) -> str:
@@ -32,6 +37,20 @@ def frames(library: Library, sheet: Asset) -> dict[str, Json]:
         raise UsageError(f"{atlas} does not list its frames by name.") from None
 
 
+def grid(library: Library, sheet: Asset) -> str:
+    """Such as 3x1, for a picture with no atlas that looks like equal frames. Else empty."""
+    if sheet.kind != "sound" and not library.atlas(sheet.path):
+        with suppress(UsageError):  # what cannot be read can still be replaced whole
+            if found := find_grid(_pixels(library, sheet)):
+                return f"{found[0]}x{found[1]}"
+    return ""
+
+
+def lost_grid(library: Library, new: Asset, old: Asset) -> str:
+    """That of `old`, unless `new` has it too."""
+    return found if (found := grid(library, old)) and found != grid(library, new) else ""
+
+
 def to_size(library: Library, new: Asset, old: Asset) -> tuple[bytes, Origin]:
     if "sound" in (new.kind, old.kind) or library.atlas(new.path):
         raise UsageError("Only a single picture can be fitted.")
@@ -40,22 +59,43 @@ def to_size(library: Library, new: Asset, old: Asset) -> tuple[bytes, Origin]:
 
 
 def into_frame(library: Library, new: Asset, sheet: Asset, name: str) -> tuple[bytes, Origin]:
-    """The whole sheet, with that frame redrawn."""
+    """The whole sheet, with frames redrawn: one of its atlas, `all`, or each cell of a grid."""
+    pixels, drawing = _pixels(library, sheet).copy(), _pixels(library, new)
     if not (known := frames(library, sheet)):
-        raise UsageError(f"{sheet.path} has no atlas beside it, and so no frames.")
-    if name not in known:
+        chosen = _cells(sheet, pixels, grid(library, sheet) if name.lower() == EVERY else name)
+    elif name in known or name.lower() == EVERY:
+        chosen = {name: known[name]} if name in known else known
+    else:
         raise UsageError(
             f"{sheet.path} is an atlas. Name the frame to replace, as {sheet.stem}#FRAME, "
-            f"from: {', '.join([*known][:MOST_NAMED])}."
+            f"from: {', '.join([*known][:MOST_NAMED])}. {sheet.stem}#{EVERY} replaces every one."
         )
-    try:
-        left, top, width, height = (int(known[name]["frame"][key]) for key in "xywh")
-    except (ValueError, LookupError, TypeError):
-        raise UsageError(f"The atlas of {sheet.path} gives no box for {name}.") from None
-    turns, pixels = int(bool(known[name].get("rotated"))), _pixels(library, sheet).copy()
-    place = crop(pixels, (left, top, height, width) if turns else (left, top, width, height))
-    place[:] = np.rot90(_within(_pixels(library, new), width, height), -turns)
+    for each, frame in chosen.items():
+        try:
+            left, top, width, height = (int(frame["frame"][key]) for key in "xywh")
+        except (ValueError, LookupError, TypeError):
+            raise UsageError(f"The atlas of {sheet.path} gives no box for {each}.") from None
+        turns = int(bool(frame.get("rotated")))
+        place = crop(pixels, (left, top, height, width) if turns else (left, top, width, height))
+        place[:] = np.rot90(_within(drawing, width, height), -turns)
     return png(pixels), _origin(library, sheet, new)
+
+
+def _cells(sheet: Asset, pixels: Pixels, grid: str) -> dict[str, Json]:
+    """As an atlas would list them."""
+    found = _GRID.fullmatch(grid.strip())
+    if not found or int(found[1]) > pixels.shape[1] or int(found[2]) > pixels.shape[0]:
+        raise UsageError(
+            f"{sheet.path} has no atlas to name its frames. To fill each of them, give its "
+            f"columns and rows, as in {sheet.stem}#3x1."
+        )
+    columns, rows = int(found[1]), int(found[2])
+    width, height = pixels.shape[1] // columns, pixels.shape[0] // rows
+    return {
+        f"{x},{y}": {"frame": {"x": x * width, "y": y * height, "w": width, "h": height}}
+        for x in range(columns)
+        for y in range(rows)
+    }
 
 
 def _pixels(library: Library, asset: Asset) -> Pixels:

@@ -1,6 +1,7 @@
 """Tools that edit pictures, keep the library, and ask an image model."""
 
 import asyncio
+import json
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
@@ -9,6 +10,7 @@ from ..imaging.steps import Action
 from ..records.errors import ProviderError, ToolError, UsageError
 from ..records.events import CommandStarted
 from ..records.messages import Image
+from ..records.text import head_and_tail
 from ..settings.project import Project
 from ..settings.user import Settings
 from .context import Request, ToolContext
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from ..assets.library import Library
 
 MOST_LISTED = 60
+LONGEST_SOURCE = 12_000
 
 
 class EditArt(Arguments):
@@ -42,8 +45,8 @@ async def edit_art(context: ToolContext, arguments: EditArt) -> Result:
 
 
 class Assets(Arguments):
-    """The asset library. list searches for path; import takes a file or ZIP in the project;
-    use puts path in place of to."""
+    """The asset library. list searches for path; show has a sprite's svg; import takes a file or
+    ZIP in the project; use puts path in place of to (sheet#3x1: in each frame)."""
 
     action: Literal["list", "show", "import", "rename", "delete", "use"]
     path: str = ""
@@ -77,6 +80,11 @@ async def assets(context: ToolContext, arguments: Assets) -> Result | str:
         case "show":
             versions = await context.journal.log.bodies(VersionCreated)
             rows = labelled(await asyncio.to_thread(details, library, asset, versions))
+            if asset.origin.inputs:
+                inputs = json.dumps(asset.origin.inputs, ensure_ascii=False)
+                rows.append(
+                    (f"Given to {asset.origin.maker}", head_and_tail(inputs, LONGEST_SOURCE))
+                )
             return "\n".join(f"{label}: {text}" for label, text in rows)
         case "rename":
             return await _save(context, changes.rename(library, asset, arguments.to))

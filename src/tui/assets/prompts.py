@@ -1,5 +1,6 @@
 """The questions behind each action of the assets screen. Each gives the work to do, or `None`."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -110,13 +111,25 @@ class Prompts:
             return swap()
         if frames := fitting.frames(library, old):
             rows = [Row(name, brief(name)) for name in frames]
+            rows += [Row(fitting.EVERY, "Every frame")] * (fitting.EVERY not in frames)
             frame = await self.app.push_screen_wait(Pick("Which frame?", rows))
             return swap(frame=str(frame)) if frame else None
-        size: object = "keep"
-        if was != now:
-            rows = [Row("fit", f"Fit it to {was}", "as the old one"), Row("keep", f"Keep {now}")]
-            size = await self.app.push_screen_wait(Pick("Which size?", rows))
-        return swap(fit=size == "fit") if size else None
+        grid = await asyncio.to_thread(fitting.lost_grid, library, asset, old)
+        if was == now and not grid:
+            return swap()
+        rows = [
+            *[Row(grid, "Put it in each frame", f"the old one has {grid} frames")] * bool(grid),
+            Row("fit", f"Fit it to {was}", "as the old one"),
+            Row("keep", f"Keep {now}"),
+            Row("ask", "Put it in frames…", "if the old one is a sheet"),
+        ]
+        size = await self.app.push_screen_wait(Pick("Which size?", rows))
+        if size == "ask":
+            detail = f"The columns and rows of {old.stem}, such as 3x1."
+            size = await self.app.push_screen_wait(Ask("Which frames?", grid, detail))
+        if size in ("fit", "keep"):
+            return swap(fit=size == "fit")
+        return swap(frame=str(size)) if size else None
 
     async def bring_in(self) -> Job | None:
         detail = "The path of a picture, a sound, a folder or a pack's ZIP. Or drag it here."

@@ -218,7 +218,7 @@ class AssetsScreen(Page):
             await self._show_result(changes)
         if changes.replay and (report := await verify(viewer, changes.summary)):
             if report.verdict == "pass":
-                app.inform("✓ The game still passes its playtest.")
+                app.inform("✓ It still passes its playtest, which cannot judge the look: play it.")
             else:
                 app.complain(PlayloomError(report.describe(viewer.project.game_prefix)))
 

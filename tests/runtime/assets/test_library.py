@@ -248,6 +248,23 @@ def test_a_stand_in_is_fitted_to_the_old_size_or_into_one_frame(bench):
     assert json.loads((bench.root / "game/sheet.json").read_bytes()) == atlas
 
 
+def test_a_stand_in_fills_each_frame_of_a_strip_that_has_no_atlas(bench):
+    red = np.full((20, 24, 4), (255, 0, 0, 255), np.uint8)
+    strip = encode(np.hstack([sprite(1)] * 3))
+    for frame in ("all", "3 X 1"):
+        bench.write({"art/red.png": encode(red), "game/walk.png": strip})
+        bench.do(changes.use_instead, "red", "game/walk.png", frame=frame)
+        assert (load(bench.root / "game/walk.png") == np.hstack([red] * 3)).all()
+
+    bench.write({"game/walk.png": strip})
+    for frame in ("0", "99x1"):
+        with pytest.raises(UsageError, match="columns and rows"):
+            bench.do(changes.use_instead, "red", "game/walk.png", frame=frame)
+    whole = bench.do(changes.use_instead, "red", "game/walk.png", fit=True)
+    assert "replace walk#3x1" in whole.notes[-1]
+    assert "frames" not in " ".join(bench.do(changes.use_instead, "red", "hero").notes)
+
+
 async def test_an_import_that_nothing_uses_is_pointed_out(bench, tmp_path):
     assert loose_ends(bench.library) == []
     (tmp_path / "rough.png").write_bytes(OTHER)

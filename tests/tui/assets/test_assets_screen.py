@@ -2,6 +2,7 @@
 
 import threading
 
+import numpy as np
 import pytest
 from playloom.runtime.audio.effects import effect
 from playloom.runtime.audio.files import encode as encode_sound
@@ -40,6 +41,20 @@ async def test_a_picture_is_cleaned_compared_swapped_in_and_undone(game):
         user.press("z")
         await user.sees("3 assets")
         assert load(game / "hero.png").shape == (180, 216, 4)
+
+
+async def test_a_swap_into_a_strip_offers_its_frames_first(game):
+    (game / "run.png").write_bytes(encode(np.hstack([sprite(2)] * 4)))
+    async with using(game.parent) as user:
+        user.press("f4")
+        await user.sees("3 assets", "216x180")
+        user.press("u")
+        await user.sees("Use hero instead of")
+        user.press("enter")
+        await user.sees("Put it in each frame", "4x1 frames")
+        user.press("enter")
+        await user.sees("4 assets")
+    assert (np.array(np.hsplit(load(game / "run.png"), 4))[:, 10, 0] == (0, 255, 0, 255)).all()
 
 
 async def test_a_narrow_screen_searches_filters_and_shows_dropped_files(game):
