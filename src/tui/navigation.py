@@ -48,13 +48,28 @@ async def start(app: "PlayloomApp") -> None:
         from .screens.projects import ProjectsScreen
 
         await app.push_screen(ProjectsScreen())
+        await _offer_game_here(app)
     else:
         from .screens.idea import IdeaScreen
         from .screens.setup import SetupScreen
 
         await app.push_screen(IdeaScreen(folder))
+        await _offer_game_here(app)
         if not (app.settings.model or settings_path().exists() or recent.projects()):
             await app.push_screen(SetupScreen())
+
+
+async def _offer_game_here(app: "PlayloomApp") -> None:
+    if app.folder or not any(map(os.path.isfile, ("index.html", "project.godot"))):
+        return
+    from .screens.dialogs import Confirm
+
+    def answered(yes: bool | None) -> None:
+        if yes:
+            app.attempt(open_game(app, Path.cwd()))
+
+    detail = f"{place(Path.cwd())} seems to hold one. Opening it changes none of its files."
+    await app.push_screen(Confirm("Open the game in this folder?", detail, "open"), answered)
 
 
 def is_empty(folder: Path) -> bool:

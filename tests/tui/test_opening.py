@@ -36,6 +36,15 @@ async def test_a_folder_with_no_index_asks_for_its_page_and_changes_nothing_unti
     assert load_project(site).settings.entry == "pong/index.html"
 
 
+async def test_started_in_a_games_folder_it_offers_that_game(site, studio, monkeypatch):
+    monkeypatch.chdir(site / "pong")
+    async with using(None) as user:
+        await user.sees("Open the game in this folder?")
+        assert not (site / "pong/playloom.toml").exists()
+        user.press("enter")
+        await user.sees("What shall we change?")
+
+
 async def test_a_page_that_needs_the_folder_above_is_offered_it(site):
     (site / "lib.js").write_text("")
     (site / "pong/index.html").write_text('<script src="../lib.js"></script>')
