@@ -8,13 +8,19 @@ from .options import folder_option, json_option, send_and_report
 
 
 @click.command()
+@click.option(
+    "--only",
+    metavar="VERSION",
+    type=click.IntRange(1, 1 << 31),
+    help="Take back just what this version changed, and keep what came after.",
+)
 @folder_option
 @json_option
-def undo(folder: Path, as_json: bool) -> None:
+def undo(only: int | None, folder: Path, as_json: bool) -> None:
     """Take back the last run's changes, and none of yours."""
-    from ..runtime.records.commands import Undo
+    from ..runtime.records.commands import Revert, Undo
 
-    send_and_report(folder, Undo(), as_json)
+    send_and_report(folder, Revert(number=only) if only else Undo(), as_json)
 
 
 @click.command()

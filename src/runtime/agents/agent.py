@@ -80,7 +80,8 @@ class Agent:
         await self._calls.abandon()
         changed = await asyncio.to_thread(self._changed_files)
         # A swapped picture or a tuned value shows in the game, though it was never read.
-        unread = await log.bodies(FilesChanged, after=reply.seq, where={"cause": "user"})
+        since = await log.bodies(FilesChanged, after=reply.seq)
+        unread = [each for each in since if each.cause not in ("tool", "command")]
         others = name_changes((c for c in net_changes(unread) if c.path not in changed), most=30)
         if names := ", ".join(filter(None, [*changed, others])):
             text = (

@@ -32,11 +32,12 @@ async def compact(journal: Journal, history: History, epoch: EpochStarted, size:
     """Events that start `epoch` afresh, with a summary of about `size` characters."""
     log, conversation = journal.log, journal.scope.conversation
     own: dict[str, Any] = {"conversation": conversation, "agent": journal.scope.agent}
+    said = [m.text for m in await log.bodies(UserMessage, conversation=conversation)]
+    while said and any(said[-1] == turn.text for turn in history.waiting):
+        said.pop()  # it follows the summary, whole
     sections = {
         "Your task": [task_text(task) for task in await log.bodies(AgentStarted, **own)],
-        "The user's messages, oldest first": _share(
-            [m.text for m in await log.bodies(UserMessage, conversation=conversation)], size // 3
-        ),
+        "The user's messages, oldest first": _share(said, size // 3),
         "The goal": [
             "\n".join([goal.outcome, *goal.constraints, *goal.criteria])
             for goal in await log.bodies(GoalUpdated, conversation=conversation, last=1)

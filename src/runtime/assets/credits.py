@@ -22,7 +22,7 @@ def credits_file(project: Project, manifest: Manifest) -> bytes | None:
         )
     if not groups:
         return None
-    sections = [f"Credits for {project.settings.name}"]
+    sections = ["Credits"]
     for credit, licence in sorted(groups, key=lambda key: (not key[0], key)):
         terms = "Made for this game" if licence == OWN else f"Licence: {_with_address(licence)}"
         files = (f"  {path}" for path in groups[credit, licence])

@@ -149,7 +149,7 @@ class Judgment:
         named = (
             f"{c.upper()} key" if len(c) == 1 else c.replace("move", "pointer") for c in controls
         )
-        sentences += [f"Controls shown to work: {', '.join(named)}."] * bool(controls)
+        sentences += [f"Controls shown to work include {', '.join(named)}."] * bool(controls)
         if trial and trial.second_round:
             sentences.append("It ended, and a second round could be played.")
         sentences += ["On a phone, touch steers it."] * self._steered_by_touch

@@ -136,6 +136,14 @@ class Undo(Command):
     type = "undo"
 
 
+class Revert(Command):
+    """Takes back what one version or one run changed, as a new change."""
+
+    type = "revert"
+    number: int = 0
+    run: str = ""
+
+
 class Redo(Command):
     type = "redo"
 

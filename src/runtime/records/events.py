@@ -259,7 +259,7 @@ class FilesChanged(Body):
     cause: Literal["tool", "command", "user", "undo", "redo", "restore"] = "tool"
     call: str = ""
     target: str = ""
-    """The run that an undo or redo applies to."""
+    """The run that is undone or redone."""
 
 
 class QuestionAsked(Body):

@@ -1,17 +1,20 @@
 """The owner's side of commands that change files with no agent: undo, redo, restore, user edits."""
 
 import asyncio
+from collections.abc import Sequence
 
 from ..agents.gate import is_verified, make_version
-from ..records.commands import Fork, Outcome, Redo, Restore, Undo, WriteFiles
+from ..records.commands import Fork, Outcome, Redo, Restore, Revert, Undo, WriteFiles
 from ..records.errors import UsageError
 from ..records.events import Change, FilesChanged, Notice, RunStarted, Scope, VersionCreated
 from ..records.text import count, one_line
 from ..store.log import Journal, Log
+from ..workspace.snapshots import compare, net_changes
 from ..workspace.workspace import Workspace
 from . import undo
+from .naming import follow_title
 
-FileCommand = Undo | Redo | Restore | WriteFiles | Fork
+FileCommand = Undo | Redo | Revert | Restore | WriteFiles | Fork
 
 
 async def change_files(workspace: Workspace, log: Log, command: FileCommand, id: str) -> Outcome:
@@ -49,8 +52,13 @@ async def change_files(workspace: Workspace, log: Log, command: FileCommand, id:
             now = {"revision": await workspace.revision() or ""}
             if version := await log.latest(VersionCreated, where=now):
                 message += f" The game is version {version.number} again."
+        case Revert(number=number):
+            asked = asked or f", from version {number}"
+            message = f"Undid changes to {count(len(files), 'file')}{asked}. Later changes stay."
         case _:
             message = f"Brought back {count(len(files), 'file')}{asked}."
+    if not isinstance(command, WriteFiles) and (present := await workspace.revision()):
+        await follow_title(workspace, log, present)
     await journal.record(Notice(text=message))
     return Outcome(message=message, files=files)
 
@@ -68,6 +76,11 @@ async def _plan(workspace: Workspace, log: Log, command: FileCommand) -> FilesCh
             return await undo.undo(workspace, log)
         case Redo():
             return await undo.redo(workspace, log)
+        case Revert():
+            from .reverting import revert
+
+            back = await asyncio.to_thread(revert, workspace, await _made(workspace, log, command))
+            return FilesChanged(changes=back, cause="restore", target=command.run)
         case Restore(number=number):
             version = await find_version(log, number)
             if present := await workspace.revision():
@@ -86,6 +99,17 @@ async def _plan(workspace: Workspace, log: Log, command: FileCommand) -> FilesCh
                 for path, hash in files.items()
             )
             return FilesChanged(changes=tuple(changes), cause="user")
+
+
+async def _made(workspace: Workspace, log: Log, command: Revert) -> Sequence[Change]:
+    if command.run:
+        return net_changes(await log.bodies(FilesChanged, run=command.run))
+    new = await find_version(log, command.number)
+    if new.number == 1:
+        raise UsageError("Version 1 is the whole game, with no version before it to go back to.")
+    old, prefix = await find_version(log, new.number - 1), workspace.project.game_prefix
+    changes = compare(*(workspace.objects.get_manifest(each.revision) for each in (old, new)))
+    return [change.model_copy(update={"path": prefix + change.path}) for change in changes]
 
 
 async def find_version(log: Log, number: int) -> VersionCreated:

@@ -2,7 +2,9 @@
 
 import html
 import re
+from contextlib import suppress
 
+from ..records.errors import EXPECTED
 from ..records.events import RunStarted, VersionCreated
 from ..records.text import one_line, printable
 from ..settings.project import load_project, update_project
@@ -10,8 +12,8 @@ from ..store.log import Log
 from ..workspace.workspace import Workspace
 
 _RUNS_RECALLED = 50
-_VERSIONS_RECALLED = 4
-"""More than the last, since an undo brings an earlier title back and leaves the name."""
+_VERSIONS_RECALLED = 20
+"""More than the last, since an undo brings an earlier title back and makes no version."""
 
 
 def as_name(text: str) -> str:
@@ -26,11 +28,15 @@ def game_title(workspace: Workspace, revision: str) -> str:
 
 
 async def follow_title(workspace: Workspace, log: Log, revision: str) -> None:
-    name, title = load_project(workspace.root).settings.name, game_title(workspace, revision)
-    if title in ("", name):
-        return
+    with suppress(*EXPECTED):  # a project file that cannot be written keeps its name
+        name, title = load_project(workspace.root).settings.name, game_title(workspace, revision)
+        if title not in ("", name) and await _was_given(name, workspace, log):
+            update_project(workspace.root, name=title)
+
+
+async def _was_given(name: str, workspace: Workspace, log: Log) -> bool:
+    """By Playloom, and not by the user."""
     starts = await log.bodies(RunStarted, last=_RUNS_RECALLED)
     versions = await log.bodies(VersionCreated, last=_VERSIONS_RECALLED)
-    ideas = (as_name(start.text) for start in starts)
-    if name in ideas or any(name == game_title(workspace, each.revision) for each in versions):
-        update_project(workspace.root, name=title)
+    titles = (game_title(workspace, each.revision) for each in reversed(versions))
+    return name in (as_name(start.text) for start in starts) or name in titles

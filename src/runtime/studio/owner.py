@@ -20,6 +20,7 @@ from ..store.log import Journal, Log
 from ..workspace.workspace import Workspace
 from . import conversations
 from .files import FileCommand, change_files, find_version, only_adds
+from .naming import follow_title
 from .runs import Acknowledge, Runs
 
 POLL_SECONDS = 0.03
@@ -94,6 +95,8 @@ class Owner:
                 await acknowledge(outcome.model_copy(update={"conversation": id}), entries)
             case commands.Undo() | commands.Redo() | commands.Restore() | commands.WriteFiles():
                 await acknowledge(await self._change_files(command, number), ())
+            case commands.Revert():
+                await acknowledge(await self._change_files(command, number), ())
             case commands.NameVersion(number=version, name=name):
                 await find_version(log, version)
                 named = VersionNamed(number=version, name=one_line(name, 60))
@@ -132,6 +135,7 @@ class Owner:
                 result = await checks.playtest(journal, revision)
             if result.report.verdict == "pass":
                 await make_version(journal, revision, summary or "Your own changes")
+                await follow_title(self._workspace, self._log, revision)
         except EXPECTED as error:
             cause = explain(error)
             notice = Notice(text=str(cause), level="warning", exit_status=cause.exit_status)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
 from dataclasses import replace
 
 from ..agents.lead import conduct
@@ -10,7 +9,7 @@ from ..agents.questions import open_questions
 from ..agents.run import Run, choose
 from ..records.base import new_id
 from ..records.commands import Answer, Outcome, Pause, Resume, Send, Stop
-from ..records.errors import EXPECTED, PlayloomError, UsageError
+from ..records.errors import PlayloomError, UsageError
 from ..records.events import (
     SUPERVISOR,
     AssistantMessage,
@@ -235,8 +234,7 @@ class Runs:
         try:
             finished = await conduct(run)
             if finished.verified and finished.revision:
-                with suppress(*EXPECTED):  # a project file that cannot be written keeps its name
-                    await follow_title(run.workspace, self._log, finished.revision)
+                await follow_title(run.workspace, self._log, finished.revision)
             await run.journal.record(finished)
             if finished.status == "completed":
                 self.ended.append(run)

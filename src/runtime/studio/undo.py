@@ -58,7 +58,7 @@ def reverse(workspace: Workspace, changes: Iterable[Change], verb: str) -> tuple
     for change in reversed(list(changes)):
         path = change.path
         if path not in now:
-            if _is_blocked(workspace, path):
+            if is_blocked(workspace, path):
                 conflicts.add(path)
                 continue
             now[path] = then[path] = workspace.keep(path)
@@ -79,7 +79,7 @@ def reverse(workspace: Workspace, changes: Iterable[Change], verb: str) -> tuple
     )
 
 
-def _is_blocked(workspace: Workspace, path: str) -> bool:
+def is_blocked(workspace: Workspace, path: str) -> bool:
     """A link or a folder now stands where the file was."""
     file = workspace.root / path
     return file.resolve() != file or file.is_dir()

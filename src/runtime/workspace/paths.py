@@ -36,7 +36,10 @@ def safe_path(root: Path, text: str, *, write: bool = False, exact: bool = False
                 "file with another name."
             )
         if write and parts[:1] == [PROJECT_FILE]:
-            raise ToolError(f"Only the user may change {PROJECT_FILE}. Tell them what it needs.")
+            raise ToolError(
+                f"Only the user may change {PROJECT_FILE}. Players never see it, and a new title "
+                "needs no change there. For anything else, say what it needs."
+            )
     return real
 
 

@@ -18,7 +18,7 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from ...runtime.playtest.live import LiveGame
-from ...runtime.playtest.live_holding import Keyboard
+from ...runtime.playtest.live_holding import OPPOSITE, Keyboard
 from ...runtime.playtest.live_keys import find_key
 from ...runtime.playtest.live_shots import save_screenshot
 from ...runtime.records.errors import explain
@@ -29,6 +29,7 @@ from .messages import FaultReported, MomentCaptured
 from .view import GameView
 
 REMARK_SECONDS = 5
+NO_RELEASES = "A held key halts until it repeats: this terminal reports no releases."
 
 
 class Player(Vertical, KeyTaker):
@@ -56,6 +57,7 @@ class Player(Vertical, KeyTaker):
         self._keyboard = Keyboard(self._settings, game.key)
         self._expiry: asyncio.TimerHandle | None = None
         self._in_browser = hints.command("play", root, "--browser")
+        self._told = False
         self._remark = ""
         self._remark_timer: Timer | None = None
         self._shown: dict[str, Content] = {}
@@ -103,6 +105,9 @@ class Player(Vertical, KeyTaker):
                 self._keyboard.release(found, time.monotonic())
             elif not self.game.paused:
                 self._keyboard.press(found, time.monotonic())
+                if found.code in OPPOSITE and not (self._keyboard.real_releases or self._told):
+                    self._told = True
+                    self.remark(NO_RELEASES)
             self._expire()
         return True
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from textual.binding import Binding
 
 from ...runtime.records import events
-from ...runtime.records.commands import Command, NameVersion, Redo, Restore, Undo
+from ...runtime.records.commands import Check, Command, NameVersion, Redo, Restore, Revert, Undo
 from ...runtime.records.events import Change
 from ...runtime.studio import views
 from ...runtime.studio.comparing import ChangedRun, changed_runs, changes_between, run_changes
@@ -42,7 +42,7 @@ class VersionsScreen(Split):
         Binding("n", "name", "Name", id="versions.name"),
         Binding("r", "restore", "Restore", id="versions.restore"),
         Binding("z", "package", "Package", id="versions.package"),
-        Binding("u", "undo", "Undo latest", id="versions.undo"),
+        Binding("u", "undo", "Undo", id="versions.undo"),
         Binding("U", "redo", "Redo", id="versions.redo"),
     ]
     _versions: list[Version] = []
@@ -170,22 +170,34 @@ class VersionsScreen(Split):
 
     def action_undo(self) -> None:
         async def undo() -> None:
-            detail = "Undo goes newest first, whichever row is selected. Restore goes back further."
-            question = Confirm("Undo the latest change?", detail, "undo")
-            sure = self.rows.value in self._latest or bool(
-                await self.app.push_screen_wait(question)
-            )
-            if sure:
+            value, version = self.rows.value, self._version
+            if value in self._latest or value is None:
                 await self._send(Undo())
+                return
+            if isinstance(value, ChangedRun):
+                alone, what = Revert(run=value.run), value.text
+            else:
+                assert version
+                alone, what = Revert(number=version.number), version.summary
+            rows = [
+                Row(alone, "Only this change", "later ones stay"),
+                Row(Undo(), "The latest change"),
+            ]
+            chosen = await self.app.push_screen_wait(Pick("Undo which?", rows, None, brief(what)))
+            if isinstance(chosen, Command) and await self._send(chosen) and chosen is alone:
+                # No playtest has seen the game that this leaves.
+                summary = f"Undid: {brief(what)}"
+                await self._send(Check(conversation=self.session.conversation, summary=summary))
 
         self.shell.attempt(undo())
 
     def action_redo(self) -> None:
         self.shell.attempt(self._send(Redo()))
 
-    async def _send(self, command: Command) -> None:
+    async def _send(self, command: Command) -> bool:
         if (outcome := await self.session.send(command)) and outcome.message:
             self.shell.inform(outcome.message)
+        return outcome is not None
 
 
 def _blocks(text: str) -> list[Block]:

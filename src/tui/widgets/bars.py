@@ -96,6 +96,8 @@ class StatusLine(Canvas):
         roomy = width >= 70
         model = brief(model or "no model")
         used = [f"context {activity.context:.0%}"] if activity.context else []
+        if (activity.context or 0) >= 1:
+            used = ["context full" + ", to be compacted" * (width >= 100)]
         if activity.tokens and (roomy or not used):
             used.append(f"{amount(activity.tokens)} tokens")
         right = line(

@@ -18,6 +18,10 @@ def test_a_project_follows_its_games_title_but_keeps_the_users_name(studio):
     assert name() == "Dot & Dash"
     studio.ask(*titled("Dash"))
     assert name() == "Dash"
+    studio.run("undo")
+    assert name() == "Dot & Dash"
+    studio.run("redo")
+    assert name() == "Dash"
     update_project(studio.root, name="Mine")
     assert studio.ask(*titled("Dot")).last["verified"]
     assert name() == "Mine"
