@@ -38,3 +38,10 @@ def test_an_agent_cleans_a_picture_sees_it_and_is_told_of_its_mistakes(studio):
     assert "Made from: art/raw.png" in show["output"] and "witch.png: 22x18" in listing["output"]
     assert "outside the project" in outside["output"]
     assert "generate_art" not in str(studio.endpoint.requests[0]["tools"])
+
+
+def test_a_drawn_sprite_can_be_read_back_to_draw_a_variant(studio):
+    svg = "<svg viewBox='0 0 9 9'><circle cx='4' cy='4' r='3'/></svg>"
+    drawn = call("make_sprites", sprites=[{"name": "dot", "svg": svg}])
+    done = studio.create().ask(drawn, call("assets", action="show", path="dot"), "Done.")
+    assert svg in done.events("tool.finished")[1]["output"]

@@ -25,5 +25,5 @@ def test_an_svg_is_as_wide_as_the_tool_says(studio):
     studio.create().ask(call("make_sprites", sprites=[*map(square, (47, 48, 100))]), "Done.")
     for made in ("s47.png: 96x96", "s48.png: 48x48", "s100.png: 100x100"):
         assert made in studio.endpoint.told(1)
-    said = "default 96, but an svg with a side of 48 or more keeps its own"
+    said = "default 96, or the svg's own from 48 up"
     assert said in json.dumps(studio.endpoint.requests[0]["tools"])
