@@ -10,7 +10,7 @@ import click
 
 from ..runtime.imaging.steps import Action
 from .options import choice, folder_option, json_option, with_viewer
-from .output import say, say_json, tell
+from .output import say, say_json, tell, tell_stage
 
 if TYPE_CHECKING:
     from ..runtime.assets.changes import Changes
@@ -248,7 +248,7 @@ def _change(
         if not changes.replay:
             return changes, None
         tell("Playing the game again…")
-        report = await verify(viewer, changes.summary)
+        report = await verify(viewer, changes.summary, tell_stage)
         if report:
             tell(report.describe(viewer.project.game_prefix))
         return changes, report.verdict if report else None

@@ -27,3 +27,7 @@ def _write(stream: TextIO, line: str) -> None:
         )
     except OSError:  # the terminal or the pipe has gone, and the run goes on without it
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def tell_stage(stage: str) -> None:
+    tell(f"Playing it: {stage} ...")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from .options import json_option
-from .output import say, say_json, tell
+from .output import say, say_json, tell, tell_stage
 
 
 @click.command()
@@ -54,7 +54,7 @@ def playtest(
             tell(f"Warning: {out} is in the game's folder, so it would ship. Try --out .evidence")
 
     async def progress(stage: str) -> None:
-        tell(f"Playing it: {stage} ...")
+        tell_stage(stage)
 
     async def play() -> Report:
         async with Playtester(load_settings().browser) as tester, tester.telling(progress):

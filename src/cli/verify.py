@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from .options import folder_option, json_option, with_viewer
-from .output import say, say_json
+from .output import say, say_json, tell_stage
 
 if TYPE_CHECKING:
     from ..runtime.studio.viewer import Viewer
@@ -23,7 +23,7 @@ def verify(folder: Path, as_json: bool) -> None:
 
     async def play(viewer: "Viewer") -> bool:
         project = viewer.project
-        if not (report := await verifying.verify(viewer)):
+        if not (report := await verifying.verify(viewer, tell=tell_stage)):
             raise UsageError(
                 f"There is no game: {project.game / project.settings.entry} is missing."
             )

@@ -1,23 +1,30 @@
 """Has the owner play the user's own changes, and waits for its verdict."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 
 from ..records.commands import Check, Outcome
 from ..records.errors import PlayloomError, ProjectBusy
-from ..records.events import Notice, PlaytestFinished, VersionCreated
+from ..records.events import Notice, PlaytestFinished, PlaytestProgressed, VersionCreated
 from ..records.playtest import Report
 from ..store.lock import is_owned
 from .viewer import Viewer
 
 
-async def verify(viewer: Viewer, summary: str = "") -> Report | None:
-    """A pass makes a version, with `summary`. `None` when there is no game to play yet."""
+async def verify(
+    viewer: Viewer, summary: str = "", tell: Callable[[str], object] | None = None
+) -> Report | None:
+    """A pass makes a version, with `summary`. `None` when there is no game to play yet.
+
+    `tell` hears how far a long playtest has got.
+    """
     project, log = viewer.project, viewer.log
     if not (project.game / project.settings.entry).is_file():
         return None
     started = await _start(viewer, Check(summary=summary))
     revision, after = started.revision, started.after
+    told = after
     while True:
         # In this order, so that an owner's last events are seen before its absence is.
         owned, mark = is_owned(project.state), await log.db.mark()
@@ -32,6 +39,10 @@ async def verify(viewer: Viewer, summary: str = "") -> Report | None:
             error = PlayloomError(f"The game was not played. {cause}")
             error.exit_status = (trouble and trouble.exit_status) or error.exit_status
             raise error
+        for event in await log.events(PlaytestProgressed, after=told, run=""):
+            if tell and isinstance(event.body, PlaytestProgressed):
+                tell(event.body.stage)
+            told = event.seq
         await log.db.wait(mark, 0.1)
 
 
