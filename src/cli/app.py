@@ -21,9 +21,13 @@ def app(folder: Path | None, named: Path | None, graphics: str | None) -> None:
     launch(folder or named, None, graphics)
 
 
+def at_terminal() -> bool:
+    streams = (sys.stdin, sys.stdout, sys.stderr)
+    return all(each and each.isatty() for each in streams) and os.environ.get("TERM") != "dumb"
+
+
 def launch(folder: Path | None, panel: str | None, graphics: str | None) -> None:
-    at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
-    if not at_terminal or os.environ.get("TERM") == "dumb":
+    if not at_terminal():
         from ..runtime.records.errors import UsageError
 
         raise UsageError(

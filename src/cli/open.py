@@ -25,6 +25,7 @@ def open_folder(path: Path, folder: Path | None, name: str | None, entry: str) -
     """
     from ..runtime.engines.catalogue import engine_for
     from ..runtime.records.errors import UsageError
+    from ..runtime.settings import hints
     from ..runtime.settings.project import ENGINES
     from ..runtime.studio.projects import open_archive, open_project
     from ..runtime.workspace.games import Game
@@ -43,3 +44,4 @@ def open_folder(path: Path, folder: Path | None, name: str | None, entry: str) -
     say(f"{project.root} is a project: {engine_for(project).describe(project)}.")
     if above := Game(project.game, project.page).reaches_above():
         tell(f"Warning: {above.advice('open')}")
+    tell(f"Work on it in the app: {hints.command(project.root)}")

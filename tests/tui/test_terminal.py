@@ -13,6 +13,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from playloom.runtime.settings import recent
 
 from tests.support.endpoint import Say
 from tests.support.studio import PLAYLOOM, playloom, wait_until
@@ -130,6 +131,13 @@ def test_a_run_outlives_the_app_and_a_side_pane_follows_it(pane, studio, endpoin
     pane.sees("› hello", "Waiting for the model")
     hold.set()
     pane.sees("Still here.")
+
+
+def test_a_side_pane_waits_for_the_first_project(pane, studio, tmp_path):
+    pane.start(f"{APP} watch", tmp_path)
+    pane.sees("Waiting for a project")
+    recent.remember(studio.create().root)
+    pane.sees("Chat", "Nothing has been said here yet.")
 
 
 def test_it_ends_when_its_terminal_goes_even_with_no_signal(tmp_path):

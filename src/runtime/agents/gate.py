@@ -19,6 +19,8 @@ from ..workspace.workspace import Workspace
 
 MAX_RUNS_TRACED = 200
 
+VERIFIED = "Verified:"
+
 
 @dataclass(frozen=True)
 class Accepted:
@@ -65,7 +67,7 @@ class Gate:
         report = result.report
         if report.verdict == "pass":
             number = await make_version(self._journal, revision, summary)
-            return Accepted(f"Verified: version {number} passed its playtest.", verified=True)
+            return Accepted(f"{VERIFIED} version {number} passed its playtest.", verified=True)
         if report.verdict == "inconclusive":
             return Accepted(f"Not verified: the playtest could not judge it. {report.summary}")
         ours = await self._our_faults(report.errors, seed)

@@ -18,7 +18,7 @@ from . import planning
 from .budget import Declined
 from .casting import play_role
 from .delegation import delegate_tool
-from .gate import Accepted, Gate, is_verified
+from .gate import VERIFIED, Accepted, Gate, is_verified
 from .graph import run_tasks
 from .remixing import remix_game, seed_game
 from .roles import load_role
@@ -52,9 +52,12 @@ async def conduct(run: Run) -> RunFinished:
         revision = await run.workspace.revision()
     except EXPECTED:
         revision = None
+    verified = status == "completed" and await is_verified(run.journal.log, revision)
+    if message.startswith(VERIFIED) and not verified:
+        message += " Files changed while it was played, so the game as it now stands has not."
     return RunFinished(
         status=status,
-        verified=status == "completed" and await is_verified(run.journal.log, revision),
+        verified=verified,
         revision=revision,
         message=message,
         exit_status=exit_status,

@@ -157,4 +157,13 @@ async def launch(named: str | None = None) -> AsyncIterator[Browser]:
             writer.close()
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            await process.wait()
+            await _reap(process)
+
+
+async def _reap(killed: asyncio.subprocess.Process) -> None:
+    """A closing app cancels more than once, and its loop must not close before this ends."""
+    try:
+        await killed.wait()
+    except asyncio.CancelledError:
+        await _reap(killed)
+        raise

@@ -15,11 +15,13 @@ from .evidence import Shot, write_evidence
 from .page import Page, Screen, Site, Spare, open_page
 from .phone import PhonePlay, try_phone
 from .timeline import Timeline
-from .trial import Trial
+from .trial import PATIENT_SECONDS, Trial
 from .watchdog import CutOff
 from .wording import asks_for_keys
 
+_PLAINLY = {"move": "moving the pointer", "drag": "the mouse button"}
 _ON_PHONE = " This was on a phone."
+_USUAL_SECONDS = PATIENT_SECONDS + 10
 _CUT_OFF = ("hang", "out-of-memory")
 _CANNOT_PLAY = ("blank", "never-starts", "ignores-input")
 
@@ -44,7 +46,8 @@ class Judgment:
     def stage(self) -> str:
         """How far it has got, for a person who waits."""
         seconds = self._trial.timeline.last.seconds if self._trial else 0
-        return self._later_stage or f"{count(int(seconds), 'game second')} in"
+        of = f" of about {_USUAL_SECONDS}" * (seconds < _USUAL_SECONDS)
+        return self._later_stage or f"game second {seconds:.0f}{of}"
 
     async def make(self, saved: Sequence[Path]) -> Report:
         async with open_page(self._site) as page, AsyncExitStack() as stack:
@@ -146,17 +149,17 @@ class Judgment:
         controls = tuple(trial.player.controls) if trial else ()
         seconds = round(trial.timeline.last.seconds, 1) if trial else 0
         sentences = [f"Played {seconds:.0f} game seconds." if seconds >= 1 else ""]
-        named = (
-            f"{c.upper()} key" if len(c) == 1 else c.replace("move", "pointer") for c in controls
-        )
+        named = (f"{c.upper()} key" if len(c) == 1 else _PLAINLY.get(c, c) for c in controls)
         sentences += [f"Controls shown to work include {', '.join(named)}."] * bool(controls)
         if trial and trial.second_round:
             sentences.append("It ended, and a second round could be played.")
-        sentences += ["On a phone, touch steers it."] * self._steered_by_touch
+        sentences += ["On a phone, it answers touch."] * self._steered_by_touch
         if self._scenarios_held:
             sentences.append(f"{count(self._scenarios_held, 'saved scenario')} held.")
         if not_reached and not failed:
-            sentences.append(f"Not reached, and so not judged: {', '.join(not_reached)}.")
+            sentences.append(
+                f"Not reached or not recognised, so not judged: {', '.join(not_reached)}."
+            )
         if trial and trial.doubt:
             sentences.append(trial.doubt)
         if failed:

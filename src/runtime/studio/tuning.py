@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 
 from ..assets.changes import Changes
 from ..playtest import live_balance as balance
-from ..records.errors import UsageError
+from ..records.errors import EXPECTED, UsageError
+from ..records.events import VersionCreated
 from ..records.text import one_line
 from ..settings.toml import suggest
 from .editing import Waiting, write_edit
@@ -17,6 +19,16 @@ async def read_balance(viewer: Viewer) -> bytes:
     if content is None:
         raise UsageError("This game has no balance.json. Ask for its numbers to be moved into one.")
     return content
+
+
+async def versioned_amounts(viewer: Viewer) -> dict[balance.Place, balance.Amount]:
+    """Those of the latest version, where it has a readable balance.json."""
+    with suppress(*EXPECTED):
+        if version := await viewer.log.latest(VersionCreated):
+            objects = viewer.workspace.objects
+            if hash := objects.get_manifest(version.revision).get("balance.json"):
+                return {at: v.amount for at, v in balance.read_values(objects.get(hash)).items()}
+    return {}
 
 
 async def tune(

@@ -12,7 +12,7 @@ from ...runtime.playtest import live_balance as balance
 from ...runtime.playtest.live_balance import Amount, Place
 from ...runtime.records.errors import EXPECTED, UsageError, explain
 from ...runtime.records.text import one_line, printable
-from ...runtime.studio.tuning import read_balance, tune, written
+from ...runtime.studio.tuning import read_balance, tune, versioned_amounts, written
 from ...runtime.studio.viewer import Viewer
 
 SETTLE_SECONDS = 0.25
@@ -51,6 +51,7 @@ class TuningPanel(Widget, can_focus=True):
         self._saving = self._waiting = False
 
     async def on_mount(self) -> None:
+        self._originals = await versioned_amounts(self._viewer)
         await self._read()
         self.set_interval(READ_SECONDS, self._read_if_shown)
 

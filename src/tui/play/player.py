@@ -29,7 +29,7 @@ from .messages import FaultReported, MomentCaptured
 from .view import GameView
 
 REMARK_SECONDS = 5
-NO_RELEASES = "A held key halts until it repeats: this terminal reports no releases."
+NO_RELEASES = "Keep holding: keys pause, then repeat."
 
 
 class Player(Vertical, KeyTaker):

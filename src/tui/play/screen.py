@@ -82,8 +82,6 @@ class PlayScreen(Screen[None], KeyTaker):
                 f"tab goes to the game, {keys['tuning']} closes tuning, "
                 f"{keys.get('leave', 'no key')} leaves"
             )
-        elif self.player.view.has_focus:
-            panels.focus()
         else:
             self.player.view.focus()
             self.player.unfocused_hint = ""

@@ -1,6 +1,7 @@
 """Only a playtest verifies, and only Playloom's own faults block."""
 
 import asyncio
+import json
 from contextlib import AsyncExitStack
 
 from playloom.runtime.engines.checks import Checks
@@ -104,6 +105,15 @@ def test_a_long_playtest_says_how_far_it_has_got(studio, monkeypatch):
     first, *later = asyncio.run(stages())
     assert first == "playing it in a browser" and len(later) == len(set(later))
     assert "game second" in later[0] and "playing it: scenario 1 of 1" in later
+
+
+def test_a_file_that_came_during_the_last_playtest_is_owned_up_to(studio):
+    studio.create().endpoint.script(write(PAGE, GOOD), "Done.")
+    child = studio.start("ask", "a dot", "--json")
+    for line in child.stdout:
+        if (event := json.loads(line))["type"] == "playtest.started":
+            studio.write("game/late.txt", "mine")
+    assert not event["verified"] and "as it now stands has not" in event["message"]
 
 
 def test_only_a_verified_finish_ticks_off_the_active_steps(studio):

@@ -108,7 +108,7 @@ async def test_a_small_control_drawn_in_a_corner_counts_as_touch(tester, game):
     draw();
     </script>"""
     report = await tester.play(game(page))
-    assert report.findings == () and "touch steers it" in report.summary
+    assert report.findings == () and "it answers touch" in report.summary
 
 
 async def test_a_hang_on_the_phone_alone_leaves_a_trace_that_repeats_it(tester, game, tmp_path):

@@ -5,6 +5,9 @@ from playloom.runtime.studio.viewer import open_viewer
 from playloom.tui.panels.tuning import TuningPanel
 from textual.app import App
 
+from tests.support.games import GOOD
+from tests.tui.driver import using
+
 BALANCE = '{\r\n  "hero": {"speed": 200, "[b]jump": 1.5},\r\n  "easy": false\r\n}\r\n'
 
 
@@ -55,3 +58,19 @@ async def test_a_missing_or_broken_file_is_explained_until_it_is_mended(studio):
         for text, said in (('{"a": 1,', "not valid JSON"), ('{"speed": 1}', "speed")):
             studio.write("game/balance.json", text)
             await until(lambda: said in panel.render().plain)  # noqa: B023
+
+
+async def test_reset_goes_back_to_the_latest_version_and_the_key_always_closes_tuning(studio):
+    studio.create({"game/index.html": GOOD, "game/balance.json": BALANCE}).run("verify")
+    studio.run("tune", "hero.speed=900")
+    async with using(studio.root) as user:
+        user.press("f5")
+        await user.sees("ctrl+t tuning")
+        user.press("ctrl+t")
+        await user.sees("200 → 900")
+        user.press("r")
+        await until(lambda: studio.read("game/balance.json") == BALANCE)
+        user.press("tab")
+        await user.sees("ctrl+t tuning")
+        user.press("ctrl+t")
+        await user.until(lambda: "hero.speed" not in user.screen)
