@@ -8,6 +8,7 @@ from pydantic import Field
 from ..assets.saving import RECORDS
 from ..records.errors import ToolError
 from ..records.text import count
+from ..settings.project import PROJECT_FILE
 from ..workspace.listing import Listing, game_files, project_files
 from ..workspace.objects import digest
 from ..workspace.workspace import Workspace
@@ -115,6 +116,8 @@ def _search(workspace: Workspace, arguments: Search) -> str:
     for path, stat in files_under(workspace, arguments.path).items():
         if stat.st_size > MAX_SEARCHED_BYTES or not fnmatch.fnmatch(path, f"*{arguments.glob}"):
             continue
+        if path == PROJECT_FILE and PROJECT_FILE not in arguments.path:
+            continue  # it repeats the game's title, and a model that renames would try to edit it
         if b"\0" in (content := (workspace.root / path).read_bytes()):
             continue
         for number, line in enumerate(content.decode("utf-8-sig", "replace").split("\n"), 1):

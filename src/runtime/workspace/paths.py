@@ -37,8 +37,8 @@ def safe_path(root: Path, text: str, *, write: bool = False, exact: bool = False
             )
         if write and parts[:1] == [PROJECT_FILE]:
             raise ToolError(
-                f"Only the user may change {PROJECT_FILE}. Players never see it, and a new title "
-                "needs no change there. For anything else, say what it needs."
+                f"Only the user may change {PROJECT_FILE}. Its name is Playloom's to keep up, so "
+                "say nothing of that. For anything else, say what it needs."
             )
     return real
 

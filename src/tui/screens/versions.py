@@ -54,7 +54,8 @@ class VersionsScreen(Split):
         await self._fill()
 
     async def _hear(self, news: News) -> None:
-        if news.status or any(isinstance(e.body, events.VersionNamed) for e in news.events):
+        shown = events.VersionNamed | events.PlaytestStarted
+        if news.status or any(isinstance(event.body, shown) for event in news.events):
             await self._fill()
             if self.rows.value == UNSAVED:
                 self.reload()
@@ -68,7 +69,9 @@ class VersionsScreen(Split):
         now = self.session.status.version if self.session.status else None
         blocks: list[Block] = [heading("Versions", gap=False)]
         if self._present and now is None:
-            blocks.append(Row(UNSAVED, "Now", detail="not saved as a version", mark="○"))
+            playing = self.session.activity.checking
+            detail = "being playtested" if playing else "not saved as a version"
+            blocks.append(Row(UNSAVED, "Now", detail=detail, mark="○"))
         for each in reversed(self._versions):
             label = f"v{each.number} {brief(each.name)}".strip()
             row = Row(each.number, label, when(each.time), brief(each.summary), "✓", "success")

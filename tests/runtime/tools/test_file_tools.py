@@ -93,3 +93,10 @@ def test_an_edit_of_all_places_counts_them_however_they_are_spaced(studio):
     said = outputs(studio.ask(steps, "Done."))
     assert said == {0: "Edited a.js in 3 places.", 1: "Edited a.js in 1 place."}
     assert studio.read("a.js") == "h()\r\ng()\r\n"
+
+
+def test_a_search_for_the_title_does_not_lead_to_the_project_file(studio):
+    studio.create({"notes.md": "html5"})
+    searches = (call("search", text="html5", path=path) for path in (".", "playloom.toml"))
+    everywhere, named = studio.ask(*searches, "Done.").events("tool.finished")
+    assert everywhere["output"] == "notes.md:1: html5" and "playloom.toml:" in named["output"]
