@@ -54,6 +54,10 @@ class Player:
     def sight(self) -> Sight:
         return self.timeline.last.sight
 
+    @property
+    def steers_by_key(self) -> bool:
+        return any(control not in _NOT_KEYS for control in self.controls)
+
     async def act(self, step: str, chore: bool = False) -> None:
         parsed = parse_step(step)
         try:

@@ -1,6 +1,6 @@
 """Shows that a game can be steered, which starting, restarting and pausing it do not."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from typing import Literal
 
 from .player import Player
@@ -58,6 +58,17 @@ class Steering:
             if self._classify(response, 0) == "steers":
                 controls.append(control)
             tried.add(control)
+
+    async def ignores(self, keys: Sequence[str]) -> bool:
+        """Only when each was held in open play, and the game went the same way unheard."""
+        timeline, start = self._timeline, len(self._timeline)
+        for key in [*keys, *reversed(keys)]:
+            await self._player.turn(f"press {key} 0.4")
+        self._examined, self._replays = start, 0
+        if await self._next({moment.control for moment in timeline.moments} - set(keys)):
+            return False
+        shown = (i for i in self.unanswered if i >= start and not timeline[i - 1].blocking)
+        return {timeline[i].control for i in shown if not timeline[i].chore} >= set(keys)
 
     async def _efforts(self, briefly: bool) -> AsyncIterator[None]:
         player = self._player

@@ -4,14 +4,17 @@ import time
 from contextlib import suppress
 
 from ..records.playtest import Finding
+from ..records.text import one_line
 from . import diagnosis
 from .camera import Camera
+from .codes import finding
 from .evidence import Shot, is_flat
 from .page import Page, Spare
-from .player import Player
+from .player import ARROWS, WASD, Player
 from .steering import Steering
 from .timeline import Timeline
 from .twin import Twin, Unrepeatable
+from .wording import promises_movement
 
 PLAY_SECONDS = 20
 PATIENT_SECONDS = 70
@@ -63,6 +66,7 @@ class Trial:
         await self._twin.follow(self.player.finish_first_tries(), until=1)
         with suppress(Unrepeatable):
             await self._steering.discover(replays=3)
+            self.fault = await self._broken_promise()
         await self._twin.follow(self._play_on())
         await self._steer_again()
         if not self.fault:
@@ -71,6 +75,17 @@ class Trial:
             shot = await self.camera.shoot()
         unseen = await diagnosis.unseen(self.page, self.timeline, shot, steers=not self.fault)
         self.fault = unseen or self.fault
+
+    async def _broken_promise(self) -> Finding | None:
+        """Clicks on a canvas's mute button or menu can pass for steering when nothing moves."""
+        lines = (line for moment in self.timeline.moments for line in moment.sight.lines)
+        promise = next(filter(promises_movement, lines), None)
+        if not promise or self.page.screen != "desktop" or self.player.steers_by_key:
+            return None
+        if not await self._steering.ignores((*ARROWS, *WASD)):
+            return None
+        message = f"The game says `{one_line(promise, 80)}`, but the arrows and WASD do nothing."
+        return finding("ignores-input", message, **self.page.moment())
 
     async def steers_at_all(self) -> bool | None:
         """A short look, for the phone. `None` when it cannot be told."""

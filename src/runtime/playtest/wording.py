@@ -63,6 +63,8 @@ _NAMED_KEYS = (
 )
 _CHORE_KEY = _pattern(r"\b([a-z])\b\W{1,4}(?:to |for )?(?:pause|restart|reset|mute|quit|menu|new)")
 _STEERING_KEYS = _pattern(r"arrow|wasd|[←→↑↓]|\bkeys?\b|keyboard|space ?bar|press space|方向键")
+_DIRECTION_KEYS = _pattern(r"arrow ?keys|\barrows (to|or)\b|[←→↑↓].*[←→↑↓]|wasd|方向键")
+_MOVING = _pattern(r"\b(move|steer|walk|drive)\b|移动")
 _METER = _pattern(r"^[\d.]+ ?(fps|ms|mb)\b|^fps\W*\d")
 CHORE_KEYS = frozenset({"p", "m", "r", "n", "h", "Escape"})
 """Keys that usually pause, mute, restart or help."""
@@ -130,6 +132,11 @@ def chore_keys(lines: tuple[str, ...]) -> frozenset[str]:
 def is_meter(line: str) -> bool:
     """The reading of a frame-rate meter, such as stats.js."""
     return bool(_METER.search(line))
+
+
+def promises_movement(line: str) -> bool:
+    """Such as `Arrow keys to move`."""
+    return bool(_DIRECTION_KEYS.search(line) and _MOVING.search(line))
 
 
 def asks_for_keys(lines: tuple[str, ...]) -> bool:

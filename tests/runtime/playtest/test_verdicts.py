@@ -139,3 +139,31 @@ const pen = document.querySelector("canvas").getContext("2d");
 async def test_a_widget_is_no_control_of_a_game_that_never_listens(tester, game, words, left, unit):
     report = await tester.play(game(DEAF.format(words=words, left=left, unit=unit)))
     assert [fault.code for fault in report.errors] == ["ignores-input"], report.describe()
+
+
+@pytest.mark.parametrize(
+    ("words", "speed", "errors"),
+    [
+        ("Arrow keys to move", 0, ["ignores-input"]),
+        ("Arrow keys to move", 9, []),
+        ("Move the mouse to aim the arrow", 0, []),
+    ],
+)
+async def test_clicks_do_not_excuse_dead_keys_that_the_game_names(
+    tester, game, words, speed, errors
+):
+    page = """<body style="margin: 0"><canvas width="800" height="600"></canvas><script>
+    const pen = document.querySelector("canvas").getContext("2d");
+    let x = 400, muted = false;
+    function draw() {
+      pen.clearRect(0, 0, 800, 600);
+      pen.fillText("WORDS", 300, 40);
+      pen.fillRect(x, 500, 60, 60);
+      if (!muted) pen.fillRect(700, 20, 50, 50);
+    }
+    onkeydown = ({ key }) => { x += SPEED * ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0); draw(); };
+    onpointerdown = () => { muted = !muted; draw(); };
+    draw();
+    </script>"""
+    report = await tester.play(game(page.replace("WORDS", words).replace("SPEED", str(speed))))
+    assert [fault.code for fault in report.errors] == errors, report.describe()

@@ -77,7 +77,7 @@ def installation_for(wanted: Version) -> Installation:
         raise not_run(
             f"Godot {wanted} was not found{f' (only {others})' if others else ''}, so nothing was "
             "run. Put it on the PATH as `godot`, or name it as `godot` in the settings.",
-            "Tell the user that the game is unchecked.",
+            "Until then the game is unchecked: say so.",
         )
     newest = max(fitting, key=lambda program: program.version.minor or 0).version
     same = tuple(program for program in fitting if program.version == newest)
