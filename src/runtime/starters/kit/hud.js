@@ -104,7 +104,8 @@
       icon(x, 30, filled, light, stroked);
       K.input.targets.push({ x: x - 25, y: 0, w: 50, h: 60, click });
     };
-    round(K.W - 30, K.mute, SPEAKER, K.muted ? CROSS : WAVES);
-    if (K.sceneName !== "title" && !K.modal) round(K.W - 80, K.pause, BARS);
+    const silent = !Object.keys(THEME.sounds ?? {}).length;
+    if (!silent) round(K.W - 30, K.mute, SPEAKER, K.muted ? CROSS : WAVES);
+    if (K.sceneName !== "title" && !K.modal) round(K.W - (silent ? 30 : 80), K.pause, BARS);
   };
 }
