@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 PANE_SECONDS = 0.5
 IDLE_PANE_SECONDS = 2.0
 """A pane with no picture still looks, as it may be the only one that can ask a new terminal."""
+NEIGHBOUR_SECONDS = 2.0
+"""By then another pane of ours has had tmux redraw the window, which wipes this one's pictures."""
 TMUX_SECONDS = 0.04
 """tmux writes a pane's text a moment late, and would write it over a picture that went past."""
 UNMEASURED_MEGABITS = 1.5
@@ -299,11 +301,18 @@ class Pictures:
             self._pane_known.clear()
             if unasked:
                 await self._inquiry.ask(now)
-            if self._painter and self.graphics.tmux == "passthrough":
+            moved = (now.origin, now.layout, now.cell) != (
+                before.origin,
+                before.layout,
+                before.cell,
+            )
+            strays = moved and now.client == before.client
+            if strays and self._painter and self.graphics.tmux == "passthrough":
                 await asyncio.to_thread(tmux.redraw, now)
             self._decide()
             await self._time_link()
             self._redraw()
+            asyncio.get_running_loop().call_later(NEIGHBOUR_SECONDS, self.repaint)
         elif now.megabits != before.megabits or now.active:
             self._decide()
             await self._time_link()
