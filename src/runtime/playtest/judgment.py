@@ -149,7 +149,7 @@ class Judgment:
         controls = tuple(trial.player.controls) if trial else ()
         seconds = round(trial.timeline.last.seconds, 1) if trial else 0
         sentences = [f"Played {seconds:.0f} game seconds." if seconds >= 1 else ""]
-        named = (f"{c.upper()} key" if len(c) == 1 else _PLAINLY.get(c, c) for c in controls)
+        named = (f"key {c.upper()}" if len(c) == 1 else _PLAINLY.get(c, c) for c in controls)
         sentences += [f"Controls shown to work include {', '.join(named)}."] * bool(controls)
         if trial and trial.second_round:
             sentences.append("It ended, and a second round could be played.")

@@ -206,7 +206,7 @@ class LiveGame:
         script = f"window.applyBalance?.({edition.balance})"
         with suppress(BrowserError, TimeoutError):
             if self._page and await asyncio.wait_for(self._page.evaluate(script), 2) is True:
-                self._say("New values saved and applied.")
+                self._say("Saved. Some values, such as lives, wait for a restart.")
                 return True
         return False
 

@@ -29,7 +29,7 @@ from .messages import FaultReported, MomentCaptured
 from .view import GameView
 
 REMARK_SECONDS = 5
-NO_RELEASES = "Keep holding: keys pause, then repeat."
+NO_RELEASES = "A held key lags once. Keep holding."
 
 
 class Player(Vertical, KeyTaker):
