@@ -54,7 +54,10 @@ class Hints(Canvas):
                 name = binding.key_display or key_name(key)
                 hints.setdefault(binding.id or binding.action, (name, binding.description.lower()))
         leaving_first = sorted(hints.values(), key=lambda hint: hint[0] != "esc")
-        helps = [key for key, each in active_bindings.items() if each.binding.id == "help"]
-        right = draw_hints([(key, "help") for key in helps[:1]], width * (width >= 60), ink)
+        keys = {each.binding.id: key for key, each in reversed(active_bindings.items())}
+        always = [(keys["help"], "help")] if "help" in keys else []
+        if self.screen.id == "workbench" and width >= 110:
+            always.insert(0, (keys.get("interrupt", "ctrl+c"), "quit"))
+        right = draw_hints(always, width * (width >= 60), ink)
         left = draw_hints(leaving_first, width - right.cell_length - 2 * bool(right.text), ink)
         return [Strip.join([pad(left, width - right.cell_length), right])]
