@@ -176,12 +176,15 @@ def use_instead(
             f"It looked like {grid} frames, so the game may now show only a part, or nothing. "
             f"To fill each frame, undo this and replace {old.stem}#{grid}."
         )
+    place = f"{target}#{frame}" if frame else target
+    if frame and frame not in fitting.frames(library, old):
+        place = f"each frame of {target}"
+    summary = f"Put {posixpath.basename(new.path) if tidy else new.path} in place of {place}."
     if tidy and (drafts := [each for each in drafts_of(library, new) if each != old]):
         folder = project.relative(project.folder("art") / "drafts")
         files = _moved(library, drafts, folder) | files
-        notes.append(f"Moved {count(len(drafts), 'draft')} to {folder}/, which does not ship.")
-    place = f"{target}#{frame}" if frame else target
-    return Changes(f"Put {new.path} in place of {place}.", files, tuple(notes), replay=True)
+        summary += f" Moved {count(len(drafts), 'unused source')} out of the game, to {folder}/."
+    return Changes(summary, files, tuple(notes), replay=True)
 
 
 def set_licence(library: Library, asset: Asset, licence: str, credit: str | None) -> Changes:

@@ -71,9 +71,12 @@ async def read_file(context: ToolContext, arguments: ReadFile) -> str:
     if total and first > total:
         raise ToolError(f"{arguments.path} has only {count(total, 'line')}.")
     page, room = [], PAGE_CHARACTERS
+    longest, remedy = LINE_CHARACTERS, "; read this line with limit: 1"
+    if arguments.limit == 1:
+        longest, remedy = PAGE_CHARACTERS - 100, "; search finds text in them"
     for line in lines[first - 1 : min(first - 1 + arguments.limit, total)]:
-        if len(line) > LINE_CHARACTERS:
-            line = f"{line[:LINE_CHARACTERS]}[… {len(line) - LINE_CHARACTERS:,} more characters]"
+        if len(line) > longest:
+            line = f"{line[:longest]}[… {len(line) - longest:,} more characters{remedy}]"
         if (room := room - len(line) - 1) < 0:
             break
         page.append(line)

@@ -181,23 +181,28 @@ class SetupScreen(Steps):
         text = "Choosing one sends it one short request, to test the connection."
         if problem:  # many good servers have no list, and the test tells those from the rest
             text = f"It gave no list of models, which is common. Type the model's name. {text}"
+        step = name = ""
         while True:
             current = (self.shell.settings.model or "").partition("/")[2] or None
-            name = await self.choose("Which model?", text, rows, current, typed=True)
+            if step != "retry":
+                name = await self.choose("Which model?", text, rows, current, typed=True)
             self._endpoint = replace(self._endpoint, model=name)
             async with Client(self._endpoint) as client:
                 test = client.complete(Prompt("", [UserTurn("Reply with the word: ready")]))
                 _, problem = await self._attempt(f"Testing {brief(name)}", test)
-            choices = [Row("again", "Choose a model again"), Row("keep", "Use it anyway")]
-            if (
-                not problem
-                or await self.choose("The test failed", "", choices, None, problem) == "keep"
-            ):
+            choices = [
+                Row("again", "Choose a model again"),
+                Row("keep", "Use it anyway"),
+                Row("retry", "Test it again"),
+            ]
+            step = problem and await self.choose("The test failed", "", choices, None, problem)
+            if step in ("", "keep"):
                 self._tested = not problem
                 return
 
     async def _attempt(self, title: str, work: Awaitable[T]) -> tuple[T | None, str]:
         try:
+            title = f"{title}, for {TEST_SECONDS} s at most"
             return await self.wait(title, asyncio.wait_for(work, TEST_SECONDS)), ""
         except TimeoutError:
             return None, f"No answer came in {TEST_SECONDS} seconds."

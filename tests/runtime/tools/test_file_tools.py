@@ -100,3 +100,10 @@ def test_a_search_for_the_title_does_not_lead_to_the_project_file(studio):
     searches = (call("search", text="html5", path=path) for path in (".", "playloom.toml"))
     everywhere, named = studio.ask(*searches, "Done.").events("tool.finished")
     assert everywhere["output"] == "notes.md:1: html5" and "playloom.toml:" in named["output"]
+
+
+def test_a_minified_line_can_be_read_by_itself(studio):
+    studio.create({"game/all.min.js": (line := "x=1;" * 3000)})
+    reads = (call("read_file", path="game/all.min.js", limit=limit) for limit in (9, 1))
+    cut, whole = studio.ask(*reads, "Done.").events("tool.finished")
+    assert "limit: 1" in cut["output"] and whole["output"] == line
