@@ -11,6 +11,7 @@ from .output import say, tell
 class Progress:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._runnable = True
         self._answer = ""
         """Held back: it is the result only if the gate lets the run finish."""
 
@@ -55,6 +56,7 @@ class Progress:
             case events.PlaytestProgressed():
                 return f"  {body.stage} ..."
             case events.PlaytestFinished():
+                self._runnable = all(each.code != "not-run" for each in body.report.findings)
                 return body.report.describe(self._project.game_prefix)
             case events.QuestionAsked():
                 return f"Question {body.id}: {body.text}\n{body.detail}".rstrip()
@@ -79,5 +81,5 @@ class Progress:
         if not message and finished.revision and not finished.verified:
             message = "The game was not changed, and is not verified."
         (say if results else tell)("\n\n".join(filter(None, [self._answer.strip(), message])))
-        if finished.message:
+        if finished.message and self._runnable:
             tell(f"Play it: {hints.command('play', root)}")

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -17,6 +18,8 @@ MAX_OF_A_CODE = 8
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".avif", ".bmp")
 _SOUNDS = (".mp3", ".ogg", ".wav", ".m4a", ".aac", ".flac", ".opus", ".mid", ".webm")
 _SCRIPTS = (".js", ".mjs", ".wasm")
+_SOURCES = (".js", ".mjs", ".json", ".html", ".css")
+_MOST_SOUGHT, _MOST_SOURCES = 24, 200
 _AUDIO_REFUSAL = re.compile(
     r"play\(\)|no supported source|Unable to decode audio|media resource|decodeAudioData"
 )
@@ -165,7 +168,23 @@ class Faults:
         message = f"{name} is asked for but is not in the game.{hint}"
         if name not in self._absent:
             self._absent.add(name)
-            self.add(code, message, subject=name, url=f"/{name}", **self._asker(request))
+            place = self._asker(request)
+            if not request["initiator"].get("stack") and len(self._absent) <= _MOST_SOUGHT:
+                # That place is wherever the page's parser had got to, even for a script's request.
+                place = self._written_at(name) or {"file": place.get("file")}
+            self.add(code, message, subject=name, url=f"/{name}", **place)
+
+    def _written_at(self, name: str) -> Json | None:
+        """The first mention of a file's name, in scripts before pages and styles."""
+        sources = sorted(f for f in self._files if f.lower().endswith(_SOURCES))
+        base = re.escape(posixpath.basename(name))
+        named = re.compile(rf"{base}(?<![\w.-]{base})(?![\w.-])")  # the literal first, for speed
+        for file in sorted(sources, key=lambda f: not f.endswith(_SCRIPTS))[:_MOST_SOURCES]:
+            with suppress(OSError):
+                text = self._files[file].read_text("utf-8", "replace")
+                if found := named.search(text):
+                    return {"file": file, "line": text.count("\n", 0, found.start()) + 1}
+        return None
 
     def _blocked(self, request: Json) -> None:
         url = request["request"]["url"].partition("?")[0][:200]

@@ -78,3 +78,13 @@ async def test_a_runaway_game_is_cut_off_and_the_next_game_plays(
 async def test_a_page_that_reloads_for_ever_is_a_hang(tester, game):
     page = "<script>setTimeout(() => location.reload(), 50)</script>"
     assert [fault.code for fault in await findings(tester, game(page), "wait 2")] == ["hang"]
+
+
+async def test_a_missing_picture_is_placed_where_its_name_is_written(tester, game):
+    scripts = {
+        "a.js": '// superhero.png\nconst HERO = "art/hero.png";',
+        "b.js": "new Image().src = HERO;",
+    }
+    page = '<script src="a.js"></script>\n\n\n<script src="b.js"></script>'
+    [fault] = await findings(tester, game(page, scripts), "wait 0.1")
+    assert (fault.code, fault.file, fault.line) == ("missing-picture", "a.js", 2)
