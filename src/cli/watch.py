@@ -34,7 +34,7 @@ def _nearest_project(folder: Path) -> Path:
         return next(filter(is_project, [folder, *recent.projects()]), None)
 
     if not find():
-        tell("Waiting for a project. Describe a game in the app; Ctrl+C quits.")
+        tell("Waiting for a project.\nDescribe a game in the app.\nCtrl+C quits.")
     while not (found := find()):
         time.sleep(0.3)
     return found

@@ -4,8 +4,10 @@ import os
 import shlex
 import subprocess
 import tempfile
+import time
 
 import pytest
+from playloom.tui.play.pictures import NEIGHBOUR_SECONDS
 
 from tests.support.games import GOOD
 from tests.support.studio import PLAYLOOM, wait_until
@@ -63,6 +65,21 @@ def test_a_new_terminal_is_asked_by_whichever_pane_has_the_keyboard(tmux, studio
         wait_until(lambda: "In blocks until this tmux pane has the keyboard" in third.text)
         subprocess.run([*tmux, "select-pane", "-t", "0"], check=True)
         wait_until(lambda: SIXEL in third.output)
+
+
+def test_still_pictures_come_back_when_a_side_pane_is_left(tmux, studio):
+    studio.create({"game/index.html": GOOD}).run("verify")
+    watch = [*PLAYLOOM, "watch", "plan", "--dir", studio.root]
+    side = f"{shlex.join(map(str, watch))}; sleep 100"
+    with Terminal([*tmux, "new", *PLAYLOOM, studio.root], size=(200, 40)) as terminal:
+        wait_until(lambda: SIXEL in terminal.output)
+        subprocess.run([*tmux, "split-window", "-h", "-l", "40", side], check=True)
+        wait_until(lambda: "quits" in terminal.text)
+        time.sleep(NEIGHBOUR_SECONDS * 2)  # until the split's own repaints are over
+        terminal.output.clear()
+        terminal.type("q")
+        wait_until(lambda: SIXEL in terminal.output)
+        terminal.process.terminate()
 
 
 def test_a_client_without_utf8_is_told_the_remedy(tmux, tmp_path):

@@ -12,6 +12,8 @@ from .terminal import Pair
 
 SIXEL, MEGABITS = "@playloom-sixel", "@playloom-megabits"
 """What an active pane found out, for those that lack the keyboard and so cannot hear answers."""
+LEFT = "@playloom-left"
+"""The last of our processes to leave a pane. tmux then draws the window again, without pictures."""
 NOT_UTF8 = (
     "tmux draws _ for some signs, as your locale is not UTF-8. Detach, then run `tmux -u attach`."
 )
@@ -20,7 +22,7 @@ _FIELDS = (
     *("pane_active", "window_active", "session_attached", "window_zoomed_flag", "pane_in_mode"),
     *("client_termfeatures", "client_termtype", "client_termname", "client_tty", "client_pid"),
     *("client_cell_width", "client_cell_height", "window_layout", "client_utf8"),
-    *(SIXEL, MEGABITS),
+    *(SIXEL, MEGABITS, LEFT),
 )
 
 
@@ -43,6 +45,7 @@ class Pane:
     """How fast the link to this client was found to be."""
     garbles: bool = False
     """Its client has no UTF-8 locale, so tmux draws `_` for all but ASCII."""
+    left: str = ""
 
     @property
     def place(self) -> object:
@@ -99,6 +102,7 @@ def this_pane() -> Pane | None:
         layout=f"{said['window_layout']} {said['window_zoomed_flag']}",
         megabits=float(timed[1]) if timed else None,
         garbles=said["client_utf8"] == "0",
+        left=said[LEFT],
     )
 
 
@@ -114,6 +118,8 @@ def passing_through() -> Iterator[None]:
     finally:
         if opened:
             _tmux(*option, "-u", "allow-passthrough")
+        if inside_tmux():
+            _tmux("set-option", "-w", "-t", os.environ["TMUX_PANE"], LEFT, str(os.getpid()))
 
 
 def remember_sixel(pane: Pane) -> None:

@@ -313,6 +313,8 @@ class Pictures:
             await self._time_link()
             self._redraw()
             asyncio.get_running_loop().call_later(NEIGHBOUR_SECONDS, self.repaint)
-        elif now.megabits != before.megabits or now.active:
+        else:
             self._decide()
             await self._time_link()
+            if self.graphics.tmux == "passthrough":  # what went on beside it may have wiped them
+                self.repaint()
