@@ -15,13 +15,12 @@ from .evidence import Shot, write_evidence
 from .page import Page, Screen, Site, Spare, open_page
 from .phone import PhonePlay, try_phone
 from .timeline import Timeline
-from .trial import PATIENT_SECONDS, Trial
+from .trial import Trial
 from .watchdog import CutOff
 from .wording import asks_for_keys
 
 _PLAINLY = {"move": "moving the pointer", "drag": "the mouse button"}
 _ON_PHONE = " This was on a phone."
-_USUAL_SECONDS = PATIENT_SECONDS + 10
 _CUT_OFF = ("hang", "out-of-memory")
 _CANNOT_PLAY = ("blank", "never-starts", "ignores-input")
 
@@ -45,9 +44,7 @@ class Judgment:
     @property
     def stage(self) -> str:
         """How far it has got, for a person who waits."""
-        seconds = self._trial.timeline.last.seconds if self._trial else 0
-        of = f" of about {_USUAL_SECONDS}" * (seconds < _USUAL_SECONDS)
-        return self._later_stage or f"game second {seconds:.0f}{of}"
+        return self._later_stage or (self._trial.stage if self._trial else "loading")
 
     async def make(self, saved: Sequence[Path]) -> Report:
         async with open_page(self._site) as page, AsyncExitStack() as stack:

@@ -44,6 +44,13 @@ class Trial:
         self.second_round = False
         self._began = time.monotonic()
 
+    @property
+    def stage(self) -> str:
+        if (replayed := self._twin.compared_seconds) is not None:
+            return f"checking the controls by a replay, second {replayed:.0f}"
+        seconds, usual = self.page.seconds, PATIENT_SECONDS + 10
+        return f"game second {seconds:.0f}" + f" of about {usual}" * (seconds < usual)
+
     async def begin(self) -> bool:
         """Whether the game can be steered, so that the trial can be carried on."""
         await self.camera.watch()

@@ -34,6 +34,12 @@ class Twin:
         self._next: int | None = None
         """The next step to play. None when this play has gone its own way."""
         self._draws_everything = False
+        self._comparing = False
+
+    @property
+    def compared_seconds(self) -> float | None:
+        """How far a replay has got, while the play itself waits for it."""
+        return self._spare.page.seconds if self._comparing and self._spare.page else None
 
     async def follow(self, play: Awaitable[None], until: int = sys.maxsize) -> None:
         """Keeps up with `play` on another core, to be ready for a comparison from step `until` on.
@@ -72,6 +78,13 @@ class Twin:
 
     async def first_response(self, start: int, deaf: Callable[[int], bool]) -> Response | None:
         """The first difference made by any of the steps from `start` on that are `deaf`."""
+        self._comparing = True
+        try:
+            return await self._compare(start, deaf)
+        finally:
+            self._comparing = False
+
+    async def _compare(self, start: int, deaf: Callable[[int], bool]) -> Response | None:
         timeline = self._timeline
         first = next((index for index in range(start, len(timeline)) if deaf(index)), None)
         if first is None:

@@ -47,7 +47,8 @@ class PictureLines:
     def line(self, y: int) -> Strip:
         style = self._owner.rich_style
         if not (sheets := self._sheets()):
-            said = self._problem * (y == (self.rows // 2 if self._centred else 0))
+            said = self._problem or "Loading the picture…" * (self.columns >= 20)
+            said *= y == (self.rows // 2 if self._centred else 0)
             strip = Strip([Segment(said, style + Style(dim=True))])
             return self._placed(strip, style)
         sheet = sheets[min(self._frame, len(sheets) - 1)]

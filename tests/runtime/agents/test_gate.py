@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import AsyncExitStack
+from itertools import pairwise
 
 from playloom.runtime.engines.checks import Checks
 from playloom.runtime.records.events import PlaytestProgressed, PlaytestStarted
@@ -103,8 +104,8 @@ def test_a_long_playtest_says_how_far_it_has_got(studio, monkeypatch):
     monkeypatch.setattr("playloom.runtime.playtest.tester.TELL_EVERY_SECONDS", 0.02)
     studio.create({PAGE: GOOD, "playtests/idle.json": '{"steps": ["wait 20"]}'})
     first, *later = asyncio.run(stages())
-    assert first == "playing it in a browser" and len(later) == len(set(later))
-    assert "game second" in later[0] and "playing it: scenario 1 of 1" in later
+    assert first == "playing it in a browser" and all(a != b for a, b in pairwise(later))
+    assert any("game second" in stage for stage in later) and "playing it: scenario 1 of 1" in later
 
 
 def test_a_file_that_came_during_the_last_playtest_is_owned_up_to(studio):
