@@ -226,7 +226,8 @@ class SetupScreen(Steps):
             save_key(name, endpoint.key)
         elif endpoint.key != find_key(name, None):  # a saved key would win over the one chosen
             key_path(name).unlink(missing_ok=True)
-        self.shell.inform(f"✓ {endpoint.name} answered." if self._tested else "Saved.")
+        if self.shell.session:  # a new game's screen names the model, and this would cover it
+            self.shell.inform(f"✓ {endpoint.name} answered." if self._tested else "Saved.")
 
 
 def _valid(**values: str) -> ProviderSettings:

@@ -57,7 +57,7 @@ class Hints(Canvas):
         keys = {each.binding.id: key for key, each in reversed(active_bindings.items())}
         always = [(keys["help"], "help")] if "help" in keys else []
         if self.screen.id == "workbench" and width >= 110:
-            always.insert(0, (keys.get("interrupt", "ctrl+c"), "quit"))
+            always.insert(0, (f"{keys.get('interrupt', 'ctrl+c')} twice", "quits"))
         right = draw_hints(always, width * (width >= 60), ink)
         left = draw_hints(leaving_first, width - right.cell_length - 2 * bool(right.text), ink)
         return [Strip.join([pad(left, width - right.cell_length), right])]
