@@ -25,6 +25,7 @@ from .project import pass_viewer
 @click.option("--out", type=FOLDER, help="Keep evidence here.")
 @click.option("--entry", help="The page to start from. Default: index.html.")
 @click.option("--trace", type=PATH, help="Play only this trace or scenario, exactly.")
+@click.option("--player", type=PATH, help="What plays it. Default: playtests/player.js.")
 def playtest(
     path: Path,
     as_json: bool,
@@ -32,16 +33,20 @@ def playtest(
     out: Path | None,
     entry: str | None,
     trace: Path | None,
+    player: Path | None,
 ) -> None:
     """Play a project or any web game's folder in a real browser.
 
     \b
     Examples:
       playloom playtest path/to/game --out evidence
+      playloom playtest path/to/game --player player.js
       playloom playtest path/to/game --trace evidence/trace.json
     """
     from ..runtime.playtest.scenarios import scenario_file
 
+    if trace and player:
+        raise UsageError("Give --trace or --player, not both: a trace is played with no player.")
     game = find_game(path, entry)
     scenario = scenario_file.read(trace) if trace else None
     if scenario and seed is not None:
@@ -51,7 +56,7 @@ def playtest(
     if scenario:
         played = asyncio.run(play_game(game, evidence=bool(out), only=scenario))
     else:
-        context = Context(game=game, on_stage=echo_stage, wants_evidence=bool(out))
+        context = Context(game=game, on_stage=echo_stage, wants_evidence=bool(out), player=player)
         played = asyncio.run(Playtest(seed=1 if seed is None else seed).run(context)).played
     report = played.report
     if out:

@@ -86,6 +86,8 @@ class FaultLog:
                     case ["playloom-clue", "not-a-number" | "bad-shader" as code, str(message)]:
                         location = self.location(_frames(event.get("stackTrace")))
                         self.add(code, one_line(message, 400), **location)
+                    case ["playloom-clue", "state-nan" | "negative-lives" as code, text, path, _]:
+                        self.add(code, one_line(str(text), 400), subject=str(path))
             case "Network.requestWillBeSent" if event["request"]["url"].startswith("http"):
                 self._requests[event["requestId"]] = event
                 if not event["request"]["url"].startswith(self._origin):

@@ -26,6 +26,8 @@ class Advance:
 
 
 Action = Send | Advance
+FLUSH_MOVE = Send("Input.dispatchKeyEvent", {"type": "keyUp", "code": "F24"})
+"""Sent after a pointer's move, which would otherwise wait 16 ms. The game never gets it."""
 
 
 def _frames(seconds: float | None, default: int = _TAP_FRAMES) -> int:

@@ -46,12 +46,24 @@ PRINTED = (
 )
 """Each key's code and number, and what it types without and with Shift."""
 
+_NUMPAD = (
+    *(("Multiply", "*", 106), ("Add", "+", 107), ("Subtract", "-", 109)),
+    *(("Decimal", ".", 110), ("Divide", "/", 111), ("Enter", "Enter", 13)),
+)
+
 _KEYS = (
     *(Key(name, name, name, number) for name, number in NAMED.items()),
     *(Key(name, name, f"{name}Left", number) for name, number in MODIFIERS.items()),
     *(Key(typed[0].strip() or code, typed[0], code, number) for code, number, typed in PRINTED),
 )
+_TWINS = (
+    *(Key(name, name, f"{name}Right", number) for name, number in MODIFIERS.items()),
+    *(Key(f"Numpad{n}", str(n), f"Numpad{n}", 96 + n) for n in range(10)),
+    *(Key(f"Numpad{name}", key, f"Numpad{name}", n) for name, key, n in _NUMPAD),
+)
+"""They type what another key does, so only their codes name them."""
 _BY_NAME = {name.lower(): key for key in _KEYS for name in (key.name, key.key, key.code)}
+_BY_NAME |= {key.code.lower(): key for key in _TWINS}
 _BY_NAME |= {side: _BY_NAME[f"arrow{side}"] for side in ("left", "right", "up", "down")}
 _CONTROL_TEXT = dict.fromkeys(NAMED | MODIFIERS, "") | {"Enter": "\r"}
 """What each key that is not a character types."""
@@ -60,6 +72,11 @@ _ALIASES = {"esc": "escape", "return": "enter", "ctrl": "control", "spacebar": "
 
 def find_key(name: str) -> Key | None:
     return _BY_NAME.get(_ALIASES.get(name.lower(), name.lower()))
+
+
+def keys_by_name() -> dict[str, Key]:
+    """Every name that `find_key` knows, in lower case."""
+    return _BY_NAME | {alias: _BY_NAME[name] for alias, name in _ALIASES.items()}
 
 
 def key_for(character: str) -> Key:

@@ -13,7 +13,7 @@ from . import world
 from .devtools import Browser, BrowserError, Tab, exception_text
 from .fault_log import FaultLog
 from .file_server import Files
-from .input_events import FRAMES_A_SECOND, Advance, InputDevices, Send
+from .input_events import FLUSH_MOVE, FRAMES_A_SECOND, Advance, InputDevices, Send
 from .observation import Box, Observation
 from .steps import Step, parse_step
 from .watchdog import Watchdog
@@ -21,6 +21,7 @@ from .watchdog import Watchdog
 Screen = Literal["desktop", "phone"]
 SIZES: dict[Screen, tuple[int, int]] = {"desktop": (1024, 768), "phone": (390, 844)}
 _OPENING_FRAMES = 30
+OPENING_SECONDS = _OPENING_FRAMES / FRAMES_A_SECOND
 _MAX_PAGE_CHANGES = 20
 _ALL_INPUT = ("keys", "buttons", "moves", "touches", "forms")
 _NAVIGATION_ERRORS = ("navigated", "context", "Promise was collected")
@@ -59,6 +60,8 @@ class Page:
         self.view = Box(0, 0, *SIZES["desktop"])
         self._tab = tab
         self.watchdog = Watchdog(tab)
+        self.scripts: dict[str, Json] = {}
+        """What the debugger said of each script, by its id."""
         self._world_script: Json = {}
         self._navigated = asyncio.Event()
         self._reset()
@@ -137,7 +140,7 @@ class Page:
         return json.loads(await self.evaluate("__playloom.state()") or "null")
 
     async def screenshot(self) -> bytes:
-        await self.evaluate("window.__playloom?.dropSelection()")
+        await self.evaluate("window.__playloom?.dropSelection(), window.__playloom?.drawOwed()")
         return await self.watchdog.watch(self._tab.screenshot(optimizeForSpeed=True), self.faults)
 
     async def evaluate(self, code: str) -> Any:
@@ -156,13 +159,41 @@ class Page:
     async def call(self, method: str, **params: object) -> Json:
         return await self.watchdog.watch(self._tab.call(method, **params), self.faults)
 
+    async def send(self, *events: Send) -> None:
+        """Send input events in order, without waiting for each."""
+        if events[-1].params["type"] == "mouseMoved":
+            events = (*events, FLUSH_MOVE)
+        calls = asyncio.gather(*(self._tab.call(each.method, **each.params) for each in events))
+        await self.watchdog.watch(calls, self.faults)
+
+    async def play_frames(self, function: str, count: int, *values: object) -> Json:
+        """Call one of the page's functions that play up to `count` frames, and give those `left`.
+
+        If it says that the game is `leaving`, the next page is there by the time this returns.
+        """
+        await self._finish_loading()
+        self._navigated.clear()
+        end = self._target_frame = self.frames + count
+        try:
+            result: Json = await self.evaluate(f"{function}(...{json.dumps([count, *values])})")
+        except BrowserError as error:
+            if not any(words in str(error) for words in _NAVIGATION_ERRORS):
+                raise
+            result = {"leaving": True, "dialogs": [], "left": count}
+        self.frames = end - result["left"]
+        if result.get("leaving"):
+            await self._wait_for_navigation()
+        return result
+
     def _on_event(self, method: str, event: Json) -> None:
-        self.watchdog.on_event(method, event)
-        self.faults.on_event(method, event)
         if method == "Runtime.consoleAPICalled":
             match [argument.get("value") for argument in event["args"]]:
-                case ["playloom-clue", "frames-left", int(left)]:
+                case ["playloom-clue", *_, int(left)]:
                     self.frames = self._target_frame - left
+        self.watchdog.on_event(method, event)
+        self.faults.on_event(method, event)
+        if method == "Debugger.scriptParsed":
+            self.scripts[event["scriptId"]] = event
         if method == "Page.frameNavigated" and "parentId" not in event["frame"]:
             self._navigated.set()
 
@@ -187,8 +218,8 @@ class Page:
         actions = list(self._devices.actions_for(step, place))
         for action in actions:
             match action:
-                case Send(method, params):
-                    await self.call(method, **params)
+                case Send():
+                    await self.send(action)
                 case Advance(frames, held):
                     seen += await self._advance(frames, observe and (held or action is actions[-1]))
         return seen
@@ -197,27 +228,16 @@ class Page:
         """Run frames. When the game goes to another page, the rest of them are run there."""
         left, end, page_changes, dialogs = frames, self.frames + frames, 0, []
         while page_changes < _MAX_PAGE_CHANGES:
-            await self._finish_loading()
-            self._navigated.clear()
-            self._target_frame = end
-            values = json.dumps([left, observe, self._blocked_input, self._skipped_canvases])
-            try:
-                result = await self.evaluate(f"__playloom.advance(...{values})")
-            except BrowserError as error:
-                if not any(words in str(error) for words in _NAVIGATION_ERRORS):
-                    raise
-                result = {"leaving": True, "dialogs": [], "left": left}
+            self.frames, values = end - left, (self._blocked_input, self._skipped_canvases)
+            result = await self.play_frames("__playloom.advance", left, observe, *values)
             if result.get("leaving"):
-                await self._wait_for_navigation()
                 page_changes = page_changes + 1 if left - result["left"] < _OPENING_FRAMES else 1
                 left = max(result["left"], 1)
                 dialogs += result["dialogs"]
             elif result["left"]:
                 left = result["left"]
                 await self.watchdog.check_frame_time(self.faults, end - left)
-                self.frames = end - left
             else:
-                self.frames = end
                 return [self._observation(result["sight"], dialogs)] if observe else []
         raise await self.watchdog.abort(self.faults, "hang", "The page reloads without end.")
 

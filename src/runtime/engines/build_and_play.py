@@ -11,13 +11,14 @@ from ..records.errors import UsageError
 from ..records.playtest import Report
 from ..settings.project import Project, ProjectSettings, project_of_game
 from ..settings.user import load_settings
-from ..workspace.file_lists import game_files, saved_scenarios
+from ..workspace.file_lists import game_files, saved_player, saved_scenarios
 from ..workspace.game_lookup import Game
 from ..workspace.privacy.private_files import Privacy
 from .catalogue import check, engine_for, recognise
 from .engine import Files, NotPlayable, PlayOptions
 
 if TYPE_CHECKING:
+    from ..playtest.playthrough.player import Player
     from ..playtest.scenarios.scenario_file import Scenario
 
 
@@ -42,14 +43,18 @@ async def play_game(
     *,
     evidence: bool = True,
     only: "Scenario | None" = None,
+    player: Path | None = None,
 ) -> Played:
-    """A whole playtest, with a project's saved scenarios; or else `only` those steps."""
+    """A whole playtest, with a project's saved scenarios, and its player unless another is given;
+    or else `only` those steps."""
     from ..playtest.playtester import Playtester
+    from ..playtest.playthrough.player import Player
 
     project, files = await asyncio.to_thread(_as_project, game)
     files = await asyncio.to_thread(without_secrets, project, files)
     owner = game.project or project_of_game(game.folder)
     scenarios = saved_scenarios(owner.folder("playtests")) if owner else []
+    chosen = Player.read(player) if player else player_of(owner or project)
     tester = Playtester(load_settings().browser)
 
     async def report_stage(stage: str) -> None:
@@ -59,10 +64,18 @@ async def play_game(
         if only:
             built = await built_files(project, files)
             return await tester.replay(built, only, entry=game.entry, out=out)
-        return await check(project, files, PlayOptions(tester, seed, out, scenarios, report_stage))
+        options = PlayOptions(tester, seed, out, scenarios, report_stage, chosen)
+        return await check(project, files, options)
 
     async with tester:
         return await collect_evidence(play) if evidence else Played(await play(None), {})
+
+
+def player_of(project: Project) -> "Player | None":
+    from ..playtest.playthrough.player import Player
+
+    path = saved_player(project.folder("playtests"))
+    return Player.read(path, project.relative(path)) if path else None
 
 
 def without_secrets(project: Project, files: Files) -> Files:

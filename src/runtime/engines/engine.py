@@ -12,6 +12,7 @@ from ..settings.project import Project
 
 if TYPE_CHECKING:
     from ..playtest.playtester import Playtester
+    from ..playtest.playthrough.player import Player
 
 Files = Mapping[str, Path]
 """Where each of a game's files lies, by its path in the game."""
@@ -24,6 +25,9 @@ class PlayOptions:
     out: Path | None = None
     scenarios: Sequence[Path] = ()
     progress: Callable[[str], Awaitable[object]] | None = None
+    player: "Player | None" = None
+    stored: bytes | None = None
+    """The `playthrough` evidence of an earlier win."""
 
 
 class NotPlayable(Exception):
@@ -98,5 +102,13 @@ class Engine:
     async def check(self, project: Project, files: Files, play: PlayOptions) -> Report:
         """Playtest the game. May raise `NotPlayable`."""
         built = await self.build(project, files)
-        tester, entry = play.tester, project.page
-        return await tester.play(built, entry, play.seed, play.out, play.scenarios, play.progress)
+        return await play.tester.play(
+            built,
+            project.page,
+            play.seed,
+            play.out,
+            play.scenarios,
+            play.progress,
+            play.player,
+            play.stored,
+        )

@@ -12,7 +12,7 @@ from ..records.messages import Image
 from ..records.playtest import Report
 from ..store.log import Journal
 from ..workspace.workspace import Workspace
-from .build_and_play import built_files, collect_evidence, without_secrets
+from .build_and_play import built_files, collect_evidence, player_of, without_secrets
 from .catalogue import check
 from .engine import Files, PlayOptions
 from .verification import Conditions
@@ -68,7 +68,8 @@ class Checks:
                 await journal.record(PlaytestProgressed(stage=stage))
 
         async def play(out: Path) -> Report:
-            options = PlayOptions(self.tester, seed, out, now.scenario_files, record_progress)
+            player, scenarios = player_of(project), now.scenario_files
+            options = PlayOptions(self.tester, seed, out, scenarios, record_progress, player)
             return await check(project, source, options)
 
         played = await collect_evidence(play)

@@ -44,6 +44,8 @@ class Context:
     """Off for a command, which has no screen or other agent to keep responsive."""
     wants_evidence: bool = True
     """Off when nobody will see a playtest's pictures, which take time to make."""
+    player: Path | None = None
+    """What a playtest uses in place of the game's own player."""
     on_step: Callable[[str], object] = _ignore
     """Called with each slow step of an operation as it begins."""
     on_stage: Callable[[str], object] = _ignore
@@ -100,7 +102,8 @@ class Context:
             write_atomically(path, content)
 
     async def playtest(self, seed: int) -> Played:
-        return await play_game(self.game, seed, self.on_stage, evidence=self.wants_evidence)
+        evidence, player = self.wants_evidence, self.player
+        return await play_game(self.game, seed, self.on_stage, evidence=evidence, player=player)
 
     async def approve_payment(self, model: str, prompt: str) -> None:
         """Raises if the user declines."""

@@ -43,12 +43,16 @@ def is_flat(shot: Shot, box: Box | None = None) -> bool:
     return beside.point(lambda level: 255 if level > _EDGE_LEVEL else 0).getbbox() is None
 
 
-def _contact_sheet(shots: list[Shot]) -> bytes:
-    chosen = _spread(shots)
-    across, down = chosen[0].open().size
+def contact_sheet(chosen: list[Shot]) -> bytes:
+    """Many pictures are made smaller, so that the sheet stays a size that models take."""
+    across, down = Image.open(io.BytesIO(chosen[0].png)).size
     columns, cell = _WIDE if across >= down else _TALL
+    if len(chosen) > _MAX_SHEET_SHOTS + 3:
+        more = math.ceil(columns * math.sqrt(len(chosen) / _MAX_SHEET_SHOTS))
+        shrink = min(1.3 * columns / more, 1)
+        columns, cell = more, (round(cell[0] * shrink), round(cell[1] * shrink))
     pictures = _cropped(chosen, cell)
-    width, height = max(pictures[0].width, 260), pictures[0].height + _CAPTION_HEIGHT
+    width, height = max(pictures[0].width, min(cell[0], 260)), pictures[0].height + _CAPTION_HEIGHT
     columns = min(len(chosen), columns)
     rows = math.ceil(len(chosen) / columns)
     sheet = Image.new("RGB", (columns * (width + 4) - 4, rows * (height + 4) - 4), "#202024")
@@ -72,7 +76,7 @@ def write_evidence(
     files = {"trace": ("trace.json", trace.encode())}
     if shots:
         files["screenshot"] = ("screenshot.png", (best or shots[-1]).png)
-        files["contact_sheet"] = ("contact-sheet.png", _contact_sheet(shots))
+        files["contact_sheet"] = ("contact-sheet.png", contact_sheet(_spread(shots)))
         files["clip"] = ("clip.gif", _clip(shots))
     if phone:
         files["phone"] = ("phone.png", phone.png)

@@ -13,6 +13,7 @@ from ..records.playtest import Finding, Report
 from ..workspace.file_lists import is_pinned
 from .evidence import Shot, write_evidence
 from .explore.blind_play import BlindPlay
+from .playthrough.result import Result
 from .scenarios import scenario_file
 from .scenarios.runner import ScenarioRunner
 from .scenarios.scenario_file import Scenario
@@ -35,7 +36,11 @@ class PhonePlay:
 
 
 class FullPlaytest:
-    def __init__(self, site: Site, seed: int, out: Path | None) -> None:
+    def __init__(
+        self, site: Site, seed: int, out: Path | None, playthrough: Awaitable[Result] | None = None
+    ) -> None:
+        """`playthrough` is already under way, beside this."""
+        self._playthrough = playthrough
         self._site = site
         self._seed = seed
         self._out = out
@@ -61,8 +66,10 @@ class FullPlaytest:
                 except GameAborted:
                     self._collect_aborted(page)
                     await _cancel(self._phone)
+            self._activity = "playing it to the end"
+            result = await self._playthrough if self._playthrough else None
             self._activity = "saving its pictures"
-            return await asyncio.to_thread(self._report)
+            return await asyncio.to_thread(self._report, result)
         finally:
             await _cancel(reporting, self._phone)
 
@@ -142,13 +149,15 @@ class FullPlaytest:
             page = other if causes else page
         self._trace = _trace_of(page)
 
-    def _report(self) -> Report:
+    def _report(self, playthrough: Result | None) -> Report:
         outcome, play, evidence = self._outcome, self._play, {}
         if play:
             outcome.steered, outcome.doubt = play.steered, play.doubt
             outcome.controls = tuple(play.explorer.controls)
             outcome.seconds = round(play.timeline.last.seconds, 1)
             outcome.ended, outcome.second_round = bool(play.timeline.endings()), play.second_round
+        if playthrough:
+            outcome.add_playthrough(playthrough)
         if self._out:
             shots, best = (play.screenshots.shots, play.screenshots.best) if play else ([], None)
             evidence = write_evidence(self._out, self._trace.dump(), shots, best, self._phone_shot)

@@ -14,12 +14,15 @@ from ..browser.watchdog import Crashed
 from ..records.finding_codes import finding
 from ..records.playtest import Report
 from .full_playtest import FullPlaytest, OnProgress
+from .playthrough.full_playthrough import FullPlaythrough
+from .playthrough.player import Player, without_player
+from .playthrough.recording import load_recordings
 from .scenarios.runner import replay
 from .scenarios.scenario_file import Scenario
 
 INDEX = "index.html"
-MAX_SECONDS = 900
-"""Real time for one play. It is reached only by a game too heavy for this machine."""
+MAX_SECONDS = 300
+"""Real time for one playtest. Its parts end sooner, unless the browser does not answer."""
 
 
 class Playtester(AbstractAsyncContextManager["Playtester"]):
@@ -41,13 +44,25 @@ class Playtester(AbstractAsyncContextManager["Playtester"]):
         out: Path | None = None,
         scenarios: Sequence[Path] = (),
         on_progress: OnProgress | None = None,
+        player: Player | None = None,
+        stored: bytes | None = None,
     ) -> Report:
-        """Play the game blind, then its saved `scenarios`. Evidence goes under `out`."""
+        """Play the game blind, then its saved `scenarios`, and beside those to its end with its
+        `player`. Evidence goes under `out`. `stored` is an earlier win's `playthrough` evidence.
+        """
 
-        def play(site: Site) -> Awaitable[Report]:
-            return FullPlaytest(site, seed, out).run(scenarios, on_progress)
+        async def play(site: Site) -> Report:
+            if not player:
+                return await FullPlaytest(site, seed, out).run(scenarios, on_progress)
+            recordings = load_recordings(stored) if stored else {}
+            task = asyncio.create_task(FullPlaythrough(site, player, seed, recordings).run(out))
+            try:
+                return await FullPlaytest(site, seed, out, task).run(scenarios, on_progress)
+            finally:
+                task.cancel()
+                await asyncio.gather(task, return_exceptions=True)
 
-        return await self._with_retry(files, entry, seed, play)
+        return await self._with_retry(without_player(files, player), entry, seed, play)
 
     async def replay(
         self, files: Files, scenario: Scenario, *, entry: str = INDEX, out: Path | None = None
@@ -61,7 +76,7 @@ class Playtester(AbstractAsyncContextManager["Playtester"]):
         self, files: Files, *, entry: str = INDEX, seed: int = 1, screen: Screen = "desktop"
     ) -> AsyncIterator[Page]:
         """The game, loaded, to be played step by step."""
-        async with self._site(files, entry) as site, open_page(site) as page:
+        async with self.site(files, entry) as site, open_page(site) as page:
             await page.load(seed, screen)
             yield page
 
@@ -73,9 +88,10 @@ class Playtester(AbstractAsyncContextManager["Playtester"]):
             missing = finding("no-entry", f"The game has no {entry}.", subject=entry)
             return Report(verdict="fail", findings=(missing,), seed=seed)
         failures: list[Exception] = []
+        deadline = asyncio.get_running_loop().time() + MAX_SECONDS
         for _ in range(2):
             try:
-                async with self._site(files, entry) as site, asyncio.timeout(MAX_SECONDS):
+                async with self.site(files, entry) as site, asyncio.timeout_at(deadline):
                     return await play(site)
             except TimeoutError:
                 await self._stack.aclose()
@@ -93,13 +109,14 @@ class Playtester(AbstractAsyncContextManager["Playtester"]):
     async def _browser_works(self) -> bool:
         """Whether it can show a page with no game in it."""
         try:
-            async with self._site({}, "") as site, open_page(site) as page:
+            async with self.site({}, "") as site, open_page(site) as page:
                 return bool(await page.screenshot())
         except BrowserError:
             return False
 
     @asynccontextmanager
-    async def _site(self, files: Files, entry: str) -> AsyncIterator[Site]:
+    async def site(self, files: Files, entry: str) -> AsyncIterator[Site]:
+        """The game, served, for pages to be opened on."""
         if not self._browser or self._browser.closed:
             await self._stack.aclose()
             self._browser = await self._stack.enter_async_context(launch(self._program))

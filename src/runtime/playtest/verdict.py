@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from ..records.finding_codes import finding
 from ..records.playtest import Finding, Report, verdict_of
-from ..records.text import count
+from ..records.text import count, first_few
+from .playthrough.result import Result
 
 _MISSING_CODE = ("network-script", "missing-script")
 _EXPLAINED_BY_MISSING_CODE = ("blank", "never-starts", "ignores-input")
@@ -29,13 +30,24 @@ class Outcome:
     scenarios_held: int = 0
     doubt: str = ""
     """Why the game could not be judged."""
+    playthrough: Result | None = None
+
+    def add_playthrough(self, result: Result) -> None:
+        kept = [fault for fault in self.findings if not result.refutes(fault, self.steered)]
+        self.findings, self.playthrough = [*result.findings, *kept], result
+        self.blocked_scripts |= result.blocked_scripts
+        if result.steered:
+            self.steered, self.doubt = True, ""
 
     def report(self, seed: int, evidence: dict[str, str]) -> Report:
         findings = merge_findings(self.findings, self.blocked_scripts, self.steered)
         not_reached: tuple[str, ...] = ()
         if self.steered and not self.second_round:
             not_reached = ("a second round",) if self.ended else ("an ending", "a second round")
-        return Report(
+        if through := self.playthrough:
+            known = ("an ending",) if through.playthrough.beaten else ()
+            not_reached = (*through.not_reached, *(n for n in not_reached if n not in known))
+        report = Report(
             verdict=verdict_of(findings, conclusive=self.steered),
             findings=findings,
             summary=self._summary(sum(fault.is_error for fault in findings), not_reached),
@@ -43,8 +55,10 @@ class Outcome:
             controls=self.controls,
             not_reached=not_reached,
             seconds=self.seconds,
-            evidence=evidence,
+            evidence=evidence | (through.evidence if through else {}),
+            playthrough=through.playthrough if through else None,
         )
+        return report.with_headline()
 
     def _summary(self, errors: int, not_reached: tuple[str, ...]) -> str:
         sentences = [f"{count(errors, 'error')}."] if errors else []
@@ -61,7 +75,7 @@ class Outcome:
         if self.scenarios_held:
             sentences.append(f"{count(self.scenarios_held, 'saved scenario')} held.")
         if not_reached and not errors:
-            skipped = ", ".join(not_reached)
+            skipped = first_few(not_reached, 8)
             sentences.append(f"Not reached or not recognised, so not judged: {skipped}.")
         return " ".join([*sentences, self.doubt]).strip()
 

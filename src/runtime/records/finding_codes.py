@@ -8,6 +8,11 @@ from .playtest import Finding, Severity
 MAX_PER_CODE = 8
 """How many findings with one code a play reports."""
 
+_LOOK_AT_THE_PLAYER = (
+    "Look at the player first: does it know this stage's rules? Change the game only if a person "
+    "could not get on either, and never make it easier so that the player wins."
+)
+
 ERRORS = {
     "no-entry": "Write that page.",
     "exception": "Fix the cause at the first line of the stack. Do not hide it in try/catch.",
@@ -33,6 +38,11 @@ ERRORS = {
     "the next requestAnimationFrame, a cleared timer, or a flag or lock that is never released.",
     "no-restart": "Let a key or a button start a new round. It must reset everything that ended "
     "the last one (flags, lives, time, positions), hide the ending, and start the loop again.",
+    "state-nan": "Find the sum that gives it. One of its parts is undefined, such as a value that "
+    "this stage's data lacks, or it divides zero by zero.",
+    "negative-lives": "End the game when the last life is lost, wherever a life can be lost.",
+    "no-longer-beaten": "If the change made the game unwinnable, fix the game. If the game is "
+    "meant to play this way, teach the player its new rules. Never make a game easier for it.",
     "pinned-scenario": "This scenario is pinned: change the game until it holds again.",
     "trace-missed": "Fix the game, or the trace if the game is meant to play this way.",
     "build-error": "Fix the source at this place, then playtest again.",
@@ -56,6 +66,21 @@ WARNINGS = {
     "and scale the game to fit, for example with max-width: 100%.",
     "no-touch": "Add touch controls: pointer events, swipes or on-screen buttons.",
     "touch-only": "Listen for pointer events, which serve the mouse and touch alike.",
+    "player-error": "Fix the player at this line. The fault is the player's, not the game's.",
+    "player-hang": "The fault is the player's: each call, and each step of a generator, must "
+    "return. Use bot.search for long searches.",
+    "player-stalled": _LOOK_AT_THE_PLAYER,
+    "player-lost": _LOOK_AT_THE_PLAYER,
+    "player-slow": "Let the player do less in each frame, and give searches a coarser key.",
+    "win-not-repeated": "A player may read and copy the game's state, but only its inputs count. "
+    "Check that it changes nothing in the game, and that the game's rules depend on nothing "
+    "but input, time and Math.random.",
+    "no-game-state": "Define window.gameState = () => ({stage, result}), where result is "
+    '"won", "lost" or null.',
+    "stage-not-reached": "Check that the game leads to it. If it is one branch of several, this is "
+    "as it should be.",
+    "wins-idle": "Give the game something that must be done or avoided.",
+    "wins-one-key": "Give the game something that must be timed, chosen or avoided.",
     "scenario-missed": "Fix the game, or update the scenario if the change was meant.",
     "scenario-invalid": "Correct the file, or delete it.",
     "not-run": "",

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from .base import Record
+from .text import clock_time, count, first_few
 
 Verdict = Literal["pass", "fail", "inconclusive"]
 Severity = Literal["error", "warning"]
@@ -54,6 +55,40 @@ def verdict_of(findings: Iterable[Finding], conclusive: bool = True) -> Verdict:
     return "pass" if conclusive else "inconclusive"
 
 
+class Stage(Record):
+    name: str
+    seconds: float
+    """Game time in it, over all visits."""
+    deaths: int = 0
+
+
+class Playthrough(Record):
+    """How far a player's inputs got, when a fresh page replayed them."""
+
+    beaten: bool
+    seconds: float
+    stages: tuple[Stage, ...] = ()
+    """In the order that they were first reached."""
+    goal: str = ""
+    """What an endless game counts as its win, such as `score 1000`."""
+    stopped: str = ""
+    """Where and why it ended, if not in a win."""
+    out_of_time: bool = False
+    """It was cut off by the playtest's time limit, so it shows nothing against the game."""
+    stored: bool = False
+    """The inputs are those of an earlier win."""
+    never_ran: tuple[str, ...] = ()
+    """The game's functions that were never called, each as `name (file:line)`."""
+
+    @property
+    def headline(self) -> str:
+        if not self.beaten:
+            return f"not beaten: {self.stopped}"
+        stages = f", {count(len(self.stages), 'stage')}" if self.stages else ""
+        goal = f", by reaching {self.goal}" if self.goal else ""
+        return f"beaten in {clock_time(self.seconds)}{stages}{goal}"
+
+
 class Report(Record):
     verdict: Verdict
     findings: tuple[Finding, ...] = ()
@@ -66,7 +101,30 @@ class Report(Record):
     """How long the game was played, in game time."""
     evidence: dict[str, str] = {}
     """Files under the output folder, by kind: `screenshot`, `phone` and `contact_sheet` are PNG,
-    `clip` is GIF and `trace` is JSON."""
+    `clip` is GIF and `trace` is JSON. `playtest/playthrough/pictures.py` adds more."""
+    playthrough: Playthrough | None = None
+    """`None` for a game with no player."""
+
+    @property
+    def beaten(self) -> bool:
+        """Whether it was played to a win, and has no error."""
+        return self.verdict == "pass" and bool(self.playthrough and self.playthrough.beaten)
+
+    @property
+    def shown(self) -> str:
+        """What a pass has shown of the game, in the words that every screen uses."""
+        if self.playthrough and self.playthrough.beaten:
+            return self.playthrough.headline
+        if self.playthrough:
+            return f"starts and answers its controls; {self.playthrough.headline}"
+        return "starts and answers its controls; not played to the end"
+
+    def with_headline(self) -> "Report":
+        """Its summary begins with what was shown, or with how far a failing game was played."""
+        failed = self.playthrough.headline if self.playthrough else ""
+        if not (head := self.shown if self.verdict == "pass" else failed):
+            return self
+        return self.model_copy(update={"summary": f"{head[0].upper()}{head[1:]}. {self.summary}"})
 
     @property
     def errors(self) -> list[Finding]:
@@ -75,4 +133,10 @@ class Report(Record):
     def describe(self, prefix: str = "") -> str:
         """The report for a person or a model. `prefix` goes before each file's path."""
         head = f"Playtest: {self.verdict}. {self.summary}".rstrip()
-        return "\n".join([head, *(finding.describe(prefix) for finding in self.findings)])
+        lines = [head, *(finding.describe(prefix) for finding in self.findings)]
+        if self.playthrough and self.playthrough.stages:
+            stages = [f"{each.name} {clock_time(each.seconds)}" for each in self.playthrough.stages]
+            lines.insert(1, f"Stages: {first_few(stages, 40)}.")
+        if self.playthrough and self.playthrough.never_ran:
+            lines.append(f"Code that never ran: {first_few(self.playthrough.never_ran, 12)}.")
+        return "\n".join(lines)

@@ -78,6 +78,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def clock_time(seconds: float) -> str:
+    """`0:07`, `4:10`, `75:00`."""
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
 def money(dollars: float) -> str:
     """Rounded to cents, unless that would show a cost as zero."""
     return f"${max(dollars, 0.0001):.4f}" if 0 < dollars < 0.01 else f"${dollars:,.2f}"

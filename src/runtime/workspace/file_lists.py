@@ -93,5 +93,11 @@ def saved_scenarios(folder: Path) -> list[Path]:
     return [path for paths in found for path in paths if path.is_file() and path.resolve() == path]
 
 
+def saved_player(folder: Path) -> Path | None:
+    """The player in a project's `playtests`, in any letter case. No link is followed."""
+    found = sorted(folder.glob("[pP][lL][aA][yY][eE][rR].[jJ][sS]"), reverse=True)
+    return next((path for path in found if path.is_file() and path.resolve() == path), None)
+
+
 def is_pinned(path: Path) -> bool:
     return path.parent.name == PINNED

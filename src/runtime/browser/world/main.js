@@ -27,6 +27,7 @@ async function tick(seen) {
   }
   await runFrameRequests(stopped);
   if (view.frameCount()) for (const world of innerWorlds()) await world.tick(seen);
+  auditState();
   frameIsSeen = true;
   clock.frame++; // What input draws between two frames is a drawing of its own.
 }
@@ -45,6 +46,7 @@ async function advance(count, looking, deaf, unseenCanvases) {
     await tick(count === 0);
     if (count && real.now() > deadline) return { left: count };
   }
+  if (!leaving) drawOwed();
   await finishLoading();
   framesLeft = null;
   input.deaf = deaf;
@@ -63,8 +65,9 @@ function scrollToStage() {
 
 /** Where some visible text is, scrolling to it if need be. A button wins, then the closest match. */
 function locate(label) {
+  drawOwed();
   const find = () => {
-    const { buttons, texts } = look();
+    const { buttons, texts } = view.frameCount() ? look() : survey();
     const wanted = tidy(label).toLowerCase();
     return [...buttons.filter((b) => !b.cover), ...buttons, ...texts]
       .map((item) => ({ ...item, words: (item.text ?? (item.label || item.name)).toLowerCase() }))
@@ -111,6 +114,14 @@ function state() {
 Object.defineProperty(window, "__playloom", {
   value: {
     input, tick, advance, look, spots, locate, scrollToStage, lostCanvas, overflow, state, forget,
+    follow, readState, describeState, aside, drawOwed, lacksDrawing, timers, view,
+    builtins: { Array, Map, Set, Element },
+    realNow: real.now,
+    lastTimer: () => clock.lastId,
+    hasLooped: () => progress.looped > 30,
+    isLeaving: () => leaving,
+    chance: () => chanceState,
+    texts: () => (drawOwed(), survey().texts.map(({ text }) => text)),
     stageMatters: () => lastSeen.some(({ pixels, floating, element }) =>
       pixels && (!floating || drawnCanvases.has(element))),
     listeners: () => [...listenerPlaces.values()],

@@ -155,6 +155,8 @@ const K = { W: 0, H: 0, scale: 1, time: 0, clock: 0, balance: {}, options: {}, m
   function loop() {
     let last = performance.now();
     let owed = 0;
+    // A playtest calls this only for frames that it looks at, so drawing must change no rule.
+    window.drawWhenSeen = () => K.render();
     requestAnimationFrame(function frame(now) {
       requestAnimationFrame(frame);
       const elapsed = K.clamp((now - last) / 1000, 0, 0.1);
@@ -163,7 +165,7 @@ const K = { W: 0, H: 0, scale: 1, time: 0, clock: 0, balance: {}, options: {}, m
       owed += Math.abs(elapsed - STEP) < 0.001 ? STEP : elapsed;
       if (owed < STEP) return;
       for (; owed >= STEP; owed -= STEP) K.step();
-      K.render();
+      window.drawWhenSeen();
     });
   }
 

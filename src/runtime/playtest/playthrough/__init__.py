@@ -1,0 +1,1 @@
+"""Plays a game to its end: a player finds the inputs, and a fresh page proves them."""

@@ -1,0 +1,184 @@
+// Loads a player, asks it before each frame what to hold, and notes its answers.
+
+const THINKING_MS = 300;
+const world = __playloom;
+
+const driver = {
+  /** @type {(state: any) => unknown} */
+  player: () => null,
+  /** @type {Iterator<unknown> | null} The steps that the player has begun. */
+  steps: null,
+  /** A generator function is run once, and any other function again whenever its steps end. */
+  runsOnce: false,
+  finished: false,
+  /** Whether the player's own code is running, which tells whose fault a hang is. */
+  choosing: false,
+  frame: settings.frame,
+  /** @type {any} */
+  state: {},
+  /** @type {Held} */
+  held: settings.held,
+  /** @type {Held[]} Not yet reported. */
+  changes: [],
+  /** @type {Held | null} Chosen, and waiting for its frame. */
+  delayed: null,
+  /** The frame for which the player has been asked. */
+  asked: settings.asked,
+  /** Whether the browser is to send the last change as real events. */
+  wantsEvents: false,
+  /** @type {string[]} */
+  notes: [],
+  /** @type {{message: string, stack: string} | null} */
+  error: null,
+  gameChance: 0,
+  ownChance: settings.seed + 1,
+};
+
+/**
+ * Runs the player's code with random numbers of its own. Timers that it sets off, as by trying the
+ * game's rules on a copy, never fire: the replay would not have them.
+ * @template T
+ * @param {() => T} run
+ */
+function asPlayer(run) {
+  const newest = world.lastTimer();
+  driver.gameChance = world.chance();
+  driver.choosing = true;
+  try {
+    return world.aside(() => {
+      const result = run();
+      driver.ownChance = world.chance();
+      return result;
+    }, driver.ownChance);
+  } catch (error) {
+    driver.error = { message: String(error), stack: String(/** @type {Error} */ (error)?.stack ?? "") };
+    return null;
+  } finally {
+    driver.choosing = false;
+    if (world.lastTimer() > newest) for (const id of world.timers.keys()) if (id > newest) world.timers.delete(id);
+  }
+}
+
+/** @param {any} value @returns {value is Iterator<unknown>} */
+const areSteps = (value) => typeof value?.next === "function";
+
+/** The player's answer for this frame. Steps that end at once take no frame. */
+function nextChoice() {
+  for (let fresh = false; !driver.finished; ) {
+    if (!driver.steps) {
+      if (fresh) break;
+      const answer = driver.player.call(window, driver.state);
+      if (!areSteps(answer)) return answer;
+      [driver.steps, fresh] = [answer, true];
+    }
+    const { done, value } = driver.steps.next(driver.state);
+    if (areSteps(value)) throw new Error("The player yields steps whole. Write `yield*` before a helper, not `yield`.");
+    if (!done) return value;
+    [driver.steps, driver.finished] = [null, driver.runsOnce];
+  }
+  return null;
+}
+
+/** @param {any} choice @returns {Held} */
+function heldFor(choice) {
+  const inputs = Array.isArray(choice) ? { keys: choice } : choice || {};
+  if (typeof inputs.then === "function") throw new Error("A player cannot be async. Use a generator: function* and yield.");
+  if (typeof inputs !== "object" || !(Array.isArray(inputs.keys ?? []) || inputs.keys instanceof Set)) {
+    throw new Error(`The player gave ${JSON.stringify(choice)}, not inputs such as {keys: ["Space"]}.`);
+  }
+  const codes = [...(inputs.keys ?? [])].filter(Boolean).map((name) => {
+    const known = Object.hasOwn(settings.keys, String(name).toLowerCase());
+    if (!known) throw new Error(`${JSON.stringify(name)} is not a key. Use codes such as ArrowLeft, Space, KeyA, Digit1.`);
+    return settings.keys[String(name).toLowerCase()][1];
+  });
+  const before = driver.held;
+  const keys = [...new Set([...before.keys.filter((code) => codes.includes(code)), ...codes])];
+  const held = { ...before, frame: driver.frame, keys, button: "none" };
+  if (!inputs.pointer) return held;
+  const { x = before.pointer?.[0], y = before.pointer?.[1], down, button } = inputs.pointer;
+  if (!Number.isFinite(x) || !Number.isFinite(y)) throw new Error(`The player points at ${x}, ${y}.`);
+  const within = (/** @type {number} */ value, /** @type {number} */ size) => Math.min(Math.max(Math.round(value), 0), size - 1);
+  held.pointer = [within(x, world.view.width()), within(y, world.view.height())];
+  held.button = down ? (button === "right" ? "right" : "left") : "none";
+  if (differ(held, before)) held.scroll = [Math.round(world.view.scrollX()), Math.round(world.view.scrollY())];
+  return held;
+}
+
+/** @param {Held} a @param {Held} b */
+const differ = (a, b) => a.button !== b.button || String(a.keys) !== String(b.keys) || String(a.pointer) !== String(b.pointer);
+
+/** How many frames late a less skilled player's next change comes. It decides nothing meanwhile. */
+function lateness() {
+  if (!settings.skill) return 0;
+  const { reaction, slips, slipFrames } = settings.skill;
+  return Math.floor(Math.random() * (reaction + 1)) + (Math.random() < slips ? slipFrames : 0);
+}
+
+/** Asks the player, unless it is still acting on its last answer. False while it thinks. */
+function choose() {
+  if (driver.delayed) return true;
+  driver.state = world.readState() ?? {};
+  const answered = asPlayer(() => {
+    let choice = nextChoice();
+    for (const end = world.realNow() + THINKING_MS; choice === THINKING && world.realNow() < end; ) choice = nextChoice();
+    if (choice === THINKING) return false;
+    const held = heldFor(choice);
+    if (differ(held, driver.held)) driver.delayed = { ...held, frame: held.frame + lateness() };
+    return true;
+  });
+  return Boolean(answered);
+}
+
+/** Sets the inputs for the next frame. False if that frame cannot be played yet. */
+async function steer() {
+  if (driver.error) return false;
+  if (driver.asked < driver.frame) {
+    if (!choose()) return false;
+    driver.asked = driver.frame;
+    const [before, after] = [driver.held, driver.delayed];
+    if (after && after.frame <= driver.frame) {
+      [driver.held, driver.delayed] = [after, null];
+      driver.changes.push(after);
+      driver.wantsEvents = !(await deliver(before, after));
+      if (driver.wantsEvents || world.isLeaving()) return false;
+    }
+  }
+  driver.frame++;
+  return true;
+}
+
+function takeReport() {
+  const { choosing, error, finished, notes, wantsEvents } = driver;
+  driver.wantsEvents = false;
+  return { changes: driver.changes.splice(0), choosing, error, finished, notes, wantsEvents };
+}
+
+/**
+ * Games often have a `player` of their own, which the script must not replace.
+ * @param {(bot: Bot) => unknown} script Runs the player's file, and gives its own `player`, if any.
+ */
+function loadPlayer(script) {
+  const page = /** @type {{player?: unknown}} */ (window);
+  const [before, owned] = [page.player, Object.hasOwn(window, "player")];
+  asPlayer(() => {
+    const declared = script.call(window, helpers);
+    const found = page.player === before ? declared : page.player;
+    if (owned) page.player = before;
+    else if (before !== undefined) delete page.player;
+    if (typeof found !== "function" || found === before) throw new Error("The file defines no function window.player.");
+    driver.player = /** @type {typeof driver.player} */ (found);
+    driver.runsOnce = found.constructor.name === "GeneratorFunction";
+  });
+}
+
+Object.defineProperty(window, "__player", {
+  value: {
+    load: loadPlayer,
+    takeReport,
+    /** @param {number} count @param {object} options */
+    async play(count, options) {
+      const result = await world.follow(count, options, steer);
+      return { ...result, ...takeReport(), state: result.leaving ? null : world.describeState() };
+    },
+  },
+});

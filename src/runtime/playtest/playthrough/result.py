@@ -1,0 +1,30 @@
+"""What a playthrough adds to a playtest's verdict."""
+
+from dataclasses import dataclass, field
+
+from ...records.playtest import Finding, Playthrough
+
+_MOVING_KEYS = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "KeyW", "KeyA", "KeyS", "KeyD"}
+
+
+@dataclass(frozen=True)
+class Result:
+    playthrough: Playthrough
+    findings: list[Finding]
+    blocked_scripts: dict[Finding, bool]
+    keys: frozenset[str]
+    """The codes of the keys that were pressed."""
+    not_reached: tuple[str, ...] = ()
+    evidence: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def steered(self) -> bool:
+        """Whether it shows that the game starts and answers its controls."""
+        idle_wins = any(fault.code == "wins-idle" for fault in self.findings)
+        return not idle_wins and (self.playthrough.beaten or len(self.playthrough.stages) > 2)
+
+    def refutes(self, fault: Finding, blind_play_steered: bool) -> bool:
+        """Whether a finding of blind play shows only that it did not know how to play."""
+        if not self.steered or fault.code not in ("never-starts", "ignores-input"):
+            return False
+        return not blind_play_steered or (not fault.subject and bool(self.keys & _MOVING_KEYS))
