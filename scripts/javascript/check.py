@@ -17,6 +17,7 @@ EXEMPT_LIST = Path("scripts/javascript/exempt.txt")
 CHECKED_FOLDERS = ("src", "tests", "benchmarks")
 KIT = Path("src/runtime/starters/kit")
 KIT_USERS = ("src/runtime/starters", "tests/runtime/starters")
+BOT = Path("src/runtime/playtest/playthrough/bot/bot.d.ts")
 COMPILER_OPTIONS = {
     "allowJs": True,
     "checkJs": True,
@@ -72,11 +73,10 @@ def find_scripts() -> list[Path]:
 
 
 def scripts_on_page(folder: Path, scripts: list[Path]) -> list[Path]:
-    """The folder's own scripts, and the kit's if it uses the kit."""
+    """The folder's own scripts, the kit's if it uses the kit, and `bot` if it has a player."""
     uses_kit = any(folder.is_relative_to(user) for user in KIT_USERS)
-    return [
-        path for path in scripts if path.parent == folder or (uses_kit and path.is_relative_to(KIT))
-    ]
+    own = [p for p in scripts if p.parent == folder or (uses_kit and p.is_relative_to(KIT))]
+    return [*own, BOT] if any(path.name.endswith("player.js") for path in own) else own
 
 
 def lint(scripts: list[Path]) -> str:

@@ -16,6 +16,7 @@ from .build_and_play import built_files, collect_evidence, player_of, without_se
 from .catalogue import check
 from .engine import Files, PlayOptions
 from .verification import Conditions
+from .wins import stored_win
 
 if TYPE_CHECKING:
     from ..playtest.playtester import Playtester
@@ -67,17 +68,21 @@ class Checks:
             if announce:
                 await journal.record(PlaytestProgressed(stage=stage))
 
+        stored = await stored_win(journal.log, objects, revision, seed)
+
         async def play(out: Path) -> Report:
             player, scenarios = player_of(project), now.scenario_files
-            options = PlayOptions(self.tester, seed, out, scenarios, record_progress, player)
+            options = PlayOptions(
+                self.tester, seed, out, scenarios, record_progress, player, stored
+            )
             return await check(project, source, options)
 
         played = await collect_evidence(play)
         images = {}
         for kind, name in played.report.evidence.items():
             media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
-            stored = objects.put(played.files[name])
-            images[kind] = Image(hash=stored, media_type=media_type, name=name)
+            kept = objects.put(played.files[name])
+            images[kind] = Image(hash=kept, media_type=media_type, name=name)
         fields = {**key, **hashes, "report": played.report, "images": images}
         return PlaytestFinished.model_validate(fields)
 

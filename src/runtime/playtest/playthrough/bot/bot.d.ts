@@ -1,4 +1,4 @@
-// What a player can use. docs/players.md has examples.
+// What a player can use. The guide `player` has examples.
 
 interface Point {
   x: number;
