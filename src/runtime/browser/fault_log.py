@@ -44,7 +44,7 @@ class FaultLog:
     def __init__(self, origin: str, files: Files, moment: Callable[[], Json]) -> None:
         self._origin = origin
         self._files = files
-        self._moment = moment
+        self.moment = moment
         self._found: dict[object, Finding] = {}
         self._requests: dict[str, Json] = {}
         self._rejections: dict[int, object] = {}
@@ -65,7 +65,7 @@ class FaultLog:
         return any(event.get("type") in ("Script", "Image") for event in self._requests.values())
 
     def add(self, code: str, message: str, **details: Any) -> Finding:
-        fault = finding(code, well_formed(message), **(self._moment() | details))
+        fault = finding(code, well_formed(message), **(self.moment() | details))
         if sum(known.code == code for known in self._found.values()) < MAX_PER_CODE:
             self._found.setdefault(fault.identity, fault)
         return fault

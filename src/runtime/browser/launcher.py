@@ -22,7 +22,7 @@ NAMES = (
         for app in ("Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser")
     ),
 )
-HEAP_MEGABYTES = 1024
+HEAP_MEGABYTES = 2048
 UNUSED_FEATURES = (
     *("BackForwardCache", "PaintHolding", "RenderDocument", "SpareRendererForSitePerProcess"),
     "DeferRendererTasksAfterInput",

@@ -64,6 +64,8 @@ class Page:
         """What the debugger said of each script, by its id."""
         self._world_script: Json = {}
         self._navigated = asyncio.Event()
+        self.slow_to_draw = False
+        """Whether a screenshot has taken a costly WebGL frame."""
         self._reset()
         tab.listen(self._on_event)
 
@@ -141,6 +143,7 @@ class Page:
 
     async def screenshot(self) -> bytes:
         await self.evaluate("window.__playloom?.dropSelection(), window.__playloom?.drawOwed()")
+        self.slow_to_draw |= bool(await self.evaluate("window.__playloom?.present()"))
         return await self.watchdog.watch(self._tab.screenshot(optimizeForSpeed=True), self.faults)
 
     async def evaluate(self, code: str) -> Any:
@@ -280,6 +283,7 @@ async def open_page(site: Site) -> AsyncIterator[Page]:
         page = Page(site, tab, stack)
         for domain in ("Inspector", "Page", "Runtime", "Network", "Performance", "Debugger"):
             await page.call(f"{domain}.enable")
+        await page.watchdog.find_process()
         await page.call("Debugger.setBreakpointsActive", active=False)
         await page.call("Network.setBypassServiceWorker", bypass=True)
         await page.call("Animation.setPlaybackRate", playbackRate=0)

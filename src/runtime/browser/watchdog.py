@@ -4,14 +4,12 @@ A hang is measured in the page's own CPU time, so a busy machine slows a play bu
 """
 
 import asyncio
-import os
 import time
 from collections.abc import Awaitable
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 from ..records.messages import Json
+from . import memory
 from .devtools import BrowserError, Tab
 from .fault_log import FaultLog, StackFrame
 from .launcher import HEAP_MEGABYTES
@@ -19,11 +17,12 @@ from .launcher import HEAP_MEGABYTES
 T = TypeVar("T")
 
 HANG_SECONDS = 12.0
-MAX_BYTES = 2 << 30
 MAX_SILENCE_SECONDS = 240
 _MAX_FRAME_SECONDS = 0.3
 _POLL_SECONDS = 0.5
 _ANSWER_SECONDS = 5
+_BUSY_ANSWER_SECONDS = 1
+_COLLECTION_SECONDS = 30
 
 
 class GameAborted(Exception):
@@ -40,15 +39,26 @@ class Watchdog:
         self._crashed = asyncio.Future[None]()
         self._paused = asyncio.Future[Json]()
         self._script_urls: dict[str, str] = {}
-        self._memory_checked_at = time.monotonic()
+        self._process = 0
+        self._heap_bytes = 0
+        self._heap_read_at = time.monotonic()
+        self._growth = memory.Growth()
+        self._growth_of: FaultLog | None = None
+        """Each load of the game has its own log."""
         self._slow_since = (1 << 30, 0.0)
         """The frame, and the CPU time, from which every frame has been too slow."""
+
+    async def find_process(self) -> None:
+        """Chromium names a tab's process only in the ids of its requests, so make one."""
+        await self._try_call("Runtime.evaluate", expression='void fetch("data:,")')
 
     def on_event(self, method: str, event: Json) -> None:
         if method == "Debugger.scriptParsed":
             self._script_urls[event["scriptId"]] = event["url"]
         elif method == "Debugger.paused" and not self._paused.done():
             self._paused.set_result(event)
+        elif method == "Network.requestWillBeSent" and "." in event["requestId"]:
+            self._process = int(event["requestId"].partition(".")[0])
         elif method == "Inspector.targetCrashed" and not self._crashed.done():
             self._crashed.set_result(None)
 
@@ -59,8 +69,7 @@ class Watchdog:
         try:
             while True:
                 await self._wait(task, _POLL_SECONDS)
-                if time.monotonic() - self._memory_checked_at >= _POLL_SECONDS:
-                    await self._check_memory(faults)
+                await self._check_memory(faults, is_busy=not task.done())
                 if task.done():
                     return task.result()
                 if time.monotonic() - began > MAX_SILENCE_SECONDS:
@@ -107,20 +116,49 @@ class Watchdog:
         metrics = (await self._try_call("Performance.getMetrics")).get("metrics", ())
         return next((metric["value"] for metric in metrics if metric["name"] == name), 0)
 
-    async def _check_memory(self, faults: FaultLog) -> None:
-        self._memory_checked_at = time.monotonic()
-        processes = (await self._tab.browser.call("SystemInfo.getProcessInfo"))["processInfo"]
-        used = max((_resident(p["id"]) for p in processes if p["type"] == "renderer"), default=0)
-        heap = await self._metric("JSHeapUsedSize")
-        if used > MAX_BYTES or heap > HEAP_MEGABYTES * 0.7 * 2**20:
-            message = f"The game took {max(used, heap) / 2**20:,.0f} MB of memory, and was stopped."
-            raise await self.abort(faults, "out-of-memory", message)
+    async def _check_memory(self, faults: FaultLog, is_busy: bool) -> None:
+        """Only this tab's own. Growth is judged between calls, when garbage can be collected."""
+        if faults is not self._growth_of:
+            self._growth_of, self._growth = faults, memory.Growth()
+        if time.monotonic() - self._heap_read_at >= _POLL_SECONDS:
+            await self._read_heap()
+        seconds = faults.moment()["time"]
+        rises = not is_busy and self._growth.would_rise(self._used_bytes(), seconds)
+        if not rises and not self._takes_too_much():
+            return
+        # An earlier load of the game in this tab is garbage too.
+        patience = _BUSY_ANSWER_SECONDS if is_busy else _COLLECTION_SECONDS
+        await self._try_call("HeapProfiler.collectGarbage", patience)
+        await self._read_heap()
+        used = self._used_bytes()
+        self._growth.note(used, seconds)
+        size = f"{used / 2**20:,.0f} MB"
+        if self._takes_too_much():
+            message = f"The game took {size} of memory, more than is safe here, and was stopped."
+        elif self._growth.is_endless(used):
+            message = f"The game's memory grows for as long as it is played. It reached {size}."
+        else:
+            return
+        raise await self.abort(faults, "out-of-memory", message)
 
-    async def _try_call(self, method: str, **params: object) -> Json:
+    async def _read_heap(self) -> None:
+        self._heap_bytes = int(await self._metric("JSHeapUsedSize"))
+        self._heap_read_at = time.monotonic()
+
+    def _used_bytes(self) -> int:
+        return max(memory.resident_bytes(self._process), self._heap_bytes)
+
+    def _takes_too_much(self) -> bool:
+        fills_heap = self._heap_bytes > HEAP_MEGABYTES * 0.7 * 2**20
+        return fills_heap or memory.endangers_machine(self._used_bytes())
+
+    async def _try_call(
+        self, method: str, seconds: float = _ANSWER_SECONDS, **params: object
+    ) -> Json:
         """Empty if the call fails or is not answered soon."""
         task = asyncio.ensure_future(self._tab.call(method, **params))
         try:
-            await self._wait(task, _ANSWER_SECONDS)
+            await self._wait(task, seconds)
             return task.result() if task.done() and not task.exception() else {}
         finally:
             _discard(task)
@@ -135,11 +173,3 @@ class Watchdog:
 def _discard(task: asyncio.Future[Any]) -> None:
     if not task.cancel() and not task.cancelled():
         task.exception()  # or asyncio would log it
-
-
-def _resident(process: int) -> int:
-    """A process's memory in bytes. Zero where there is no /proc: the heap's limit still holds."""
-    with suppress(OSError):
-        pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGESIZE")
-    return 0

@@ -1,7 +1,9 @@
 """One whole playtest: blind play on a desktop and on a phone, then the saved scenarios."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+import math
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +21,13 @@ from .scenarios.runner import ScenarioRunner
 from .scenarios.scenario_file import Scenario
 from .verdict import Outcome
 
+PLAY_SECONDS = 220.0
+"""Real time. With closing the tabs and saving the pictures, a playtest ends within 240 seconds."""
+_SCENARIO_SHARE = 0.3
+_LAST_PHASES_SHARE = 0.35
+"""With this much of the time left, blind play stops waiting for an ending and steers again."""
+_CLOSING_SECONDS = 1
+_PHONE = "a phone's screen"
 PROGRESS_SECONDS = 10.0
 _OVERFLOW_PIXELS = 8
 OnProgress = Callable[[str], Awaitable[object]]
@@ -33,6 +42,7 @@ class PhonePlay:
     steers: bool | None = None
     shot: Shot | None = None
     aborted: bool = False
+    finished: bool = False
 
 
 class FullPlaytest:
@@ -49,7 +59,11 @@ class FullPlaytest:
         self._trace = Scenario(seed=seed, steps=())
         self._aborted = False
         self._phone: asyncio.Task[PhonePlay] | None = None
+        self._phone_play: PhonePlay | None = None
         self._phone_shot: Shot | None = None
+        self._page: Page | None = None
+        self._hurry_at = math.inf
+        self._blind_play_ended = False
         self._activity = ""
         """What it is doing, once the main play is over."""
 
@@ -57,21 +71,68 @@ class FullPlaytest:
         # A TaskGroup would wrap the play's own errors.
         reporting = asyncio.create_task(self._report_progress(on_progress)) if on_progress else None
         try:
-            async with open_page(self._site) as page:
-                try:
-                    await self._explore(page)
-                    for number, path in enumerate([] if self._aborted else scenarios, 1):
-                        self._activity = f"scenario {number} of {len(scenarios)}"
-                        await self._check_scenario(page, path)
-                except GameAborted:
-                    self._collect_aborted(page)
-                    await _cancel(self._phone)
+            await self._play_in_time(scenarios)
             self._activity = "playing it to the end"
             result = await self._playthrough if self._playthrough else None
             self._activity = "saving its pictures"
             return await asyncio.to_thread(self._report, result)
         finally:
             await _cancel(reporting, self._phone)
+
+    async def _play_in_time(self, scenarios: Sequence[Path]) -> None:
+        """Blind play leaves time for the scenarios, of which the pinned ones come first."""
+        end = time.monotonic() + PLAY_SECONDS
+        blind_end = end - (PLAY_SECONDS * _SCENARIO_SHARE if scenarios else 0)
+        self._hurry_at = blind_end - PLAY_SECONDS * _LAST_PHASES_SHARE
+        if not await _finishes_by(blind_end, self._play_blind()):
+            self._collect_unfinished()
+        if scenarios and not self._aborted:
+            waiting = sorted(scenarios, key=lambda path: not is_pinned(path))
+            if not await _finishes_by(end, self._play_scenarios(waiting)):
+                self._outcome.left_out += [f"the scenario {path.name}" for path in waiting]
+                self._outcome.pinned_left_out = any(map(is_pinned, waiting))
+
+    async def _play_blind(self) -> None:
+        async with open_page(self._site) as page:
+            self._page = page
+            try:
+                await self._explore(page)
+            except GameAborted:
+                self._collect_aborted(page)
+            finally:
+                await _cancel(self._phone)
+
+    async def _play_scenarios(self, waiting: list[Path]) -> None:
+        """Each leaves `waiting` once it has been played."""
+        total = len(waiting)
+        async with open_page(self._site) as page:
+            try:
+                while waiting:
+                    self._activity = f"scenario {total - len(waiting) + 1} of {total}"
+                    await self._check_scenario(page, waiting[0])
+                    del waiting[0]
+            except GameAborted:
+                self._collect_aborted(page)
+            except asyncio.CancelledError:
+                self._collect(page, f"This was in the scenario {waiting[0].name}.")
+                raise
+
+    def _collect_unfinished(self) -> None:
+        """Keep what blind play had found when its time ran out."""
+        outcome, play, phone = self._outcome, self._play, self._phone_play
+        if self._page and not self._aborted:
+            self._trace = _trace_of(self._page)
+            self._collect(self._page)
+        if play and play.fault and play.page.faults.last_thrown is None:
+            outcome.findings.append(play.fault)
+        if not (play and play.steered):
+            outcome.left_out += ["whether its controls work", _PHONE]
+            return
+        play.cut_short |= not self._blind_play_ended
+        if phone:
+            self._collect_phone(phone)
+        if not (phone and phone.finished) and play.page.screen == "desktop":
+            outcome.left_out.append(_PHONE)
 
     async def _report_progress(self, on_progress: OnProgress) -> None:
         reported = ""
@@ -95,20 +156,30 @@ class FullPlaytest:
                 self._play, outcome.findings, self._trace = desktop, desktop_findings, desktop_trace
         elif self._phone and not any(fault.is_error for fault in outcome.findings):
             self._activity = "on a phone"
-            phone = await self._phone
-            outcome.findings += phone.findings
-            outcome.answers_touch, self._phone_shot = bool(phone.steers), phone.shot
-            collect = self._collect_aborted if phone.aborted else self._collect
-            collect(phone.page, "This was on a phone.")
-        await _cancel(self._phone)
+            self._collect_phone(await self._phone)
+
+    async def _play_on_phone(self) -> PhonePlay:
+        """In tabs of its own, so that it can run beside the main play."""
+        async with open_page(self._site) as page:
+            play = self._phone_play = PhonePlay(page)
+            await _try_phone(play, self._seed, record=bool(self._out))
+        return play
+
+    def _collect_phone(self, phone: PhonePlay) -> None:
+        self._outcome.findings += phone.findings
+        self._outcome.answers_touch, self._phone_shot = bool(phone.steers), phone.shot
+        collect = self._collect_aborted if phone.aborted else self._collect
+        collect(phone.page, "This was on a phone.")
 
     async def _blind_play(self, page: Page, screen: Screen) -> BlindPlay:
         first, record = await page.load(self._seed, screen), bool(self._out)
         play = self._play = BlindPlay(page, first, record)
+        play.hurry_at, self._blind_play_ended = self._hurry_at, False
         if await play.find_controls():
             if screen == "desktop":
-                self._phone = asyncio.create_task(_try_phone(self._site, self._seed, record))
+                self._phone = asyncio.create_task(self._play_on_phone())
             await play.play_rest()
+        self._blind_play_ended = True
         self._trace = _trace_of(page)
         self._collect(page)
         if fault := await play.fault_to_report():
@@ -153,6 +224,8 @@ class FullPlaytest:
         outcome, play, evidence = self._outcome, self._play, {}
         if play:
             outcome.steered, outcome.doubt = play.steered, play.doubt
+            if play.cut_short:
+                outcome.left_out.insert(0, "the later part of blind play")
             outcome.controls = tuple(play.explorer.controls)
             outcome.seconds = round(play.timeline.last.seconds, 1)
             outcome.ended, outcome.second_round = bool(play.timeline.endings()), play.second_round
@@ -164,29 +237,43 @@ class FullPlaytest:
         return outcome.report(self._seed, evidence)
 
 
-async def _try_phone(site: Site, seed: int, record: bool) -> PhonePlay:
-    """A short blind play in tabs of its own, so that it can run beside the main play."""
-    async with open_page(site) as page:
-        play = PhonePlay(page)
-        try:
-            blind_play = BlindPlay(page, await page.load(seed, "phone"), record=False)
-            if (extra := await page.evaluate("__playloom.overflow()")) > _OVERFLOW_PIXELS:
-                message = f"On a phone 390 pixels wide, the page spills {extra} pixels off it."
-                play.findings.append(finding("phone-overflow", message))
-            play.steers = await blind_play.steers_at_all()
-            if play.steers is False:
-                play.findings.append(finding("no-touch", "On a phone, no tap or swipe steered it."))
-            if record:
-                play.shot = await blind_play.screenshots.take()
-        except GameAborted:
-            play.aborted = True
-    return play
+async def _try_phone(play: PhonePlay, seed: int, record: bool) -> None:
+    """A short blind play."""
+    page = play.page
+    try:
+        blind_play = BlindPlay(page, await page.load(seed, "phone"), record=False)
+        if (extra := await page.evaluate("__playloom.overflow()")) > _OVERFLOW_PIXELS:
+            message = f"On a phone 390 pixels wide, the page spills {extra} pixels off it."
+            play.findings.append(finding("phone-overflow", message))
+        play.steers = await blind_play.steers_at_all()
+        if play.steers is False:
+            play.findings.append(finding("no-touch", "On a phone, no tap or swipe steered it."))
+        if record:
+            play.shot = await blind_play.screenshots.take()
+    except GameAborted:
+        play.aborted = True
+    play.finished = True
+
+
+async def _finishes_by(deadline: float, work: Coroutine[object, object, None]) -> bool:
+    """Cancels the work if it does not."""
+    task = asyncio.create_task(work)
+    try:
+        await asyncio.wait([task], timeout=deadline - time.monotonic())
+        if not task.done():
+            return False
+        task.result()
+        return True
+    finally:
+        await _cancel(task)
 
 
 async def _cancel(*tasks: asyncio.Task[object] | None) -> None:
-    for task in filter(None, tasks):
-        task.cancel()
-    await asyncio.gather(*filter(None, tasks), return_exceptions=True)
+    """Again and again, as closing a tab waits for a browser that may be too busy to answer."""
+    started = [task for task in tasks if task]
+    while running := [task for task in started if task.cancel()]:
+        await asyncio.wait(running, timeout=_CLOSING_SECONDS)
+    await asyncio.gather(*started, return_exceptions=True)
 
 
 def _trace_of(page: Page) -> Scenario:

@@ -27,6 +27,9 @@ class Outcome:
     ended: bool = False
     second_round: bool = False
     answers_touch: bool = False
+    left_out: list[str] = field(default_factory=list)
+    """What there was no time for."""
+    pinned_left_out: bool = False
     scenarios_held: int = 0
     doubt: str = ""
     """Why the game could not be judged."""
@@ -48,12 +51,12 @@ class Outcome:
             known = ("an ending",) if through.playthrough.beaten else ()
             not_reached = (*through.not_reached, *(n for n in not_reached if n not in known))
         report = Report(
-            verdict=verdict_of(findings, conclusive=self.steered),
+            verdict=verdict_of(findings, conclusive=self.steered and not self.pinned_left_out),
             findings=findings,
             summary=self._summary(sum(fault.is_error for fault in findings), not_reached),
             seed=seed,
             controls=self.controls,
-            not_reached=not_reached,
+            not_reached=(*self.left_out, *not_reached),
             seconds=self.seconds,
             evidence=evidence | (through.evidence if through else {}),
             playthrough=through.playthrough if through else None,
@@ -70,6 +73,8 @@ class Outcome:
             sentences.append(f"Controls shown to work include {', '.join(named)}.")
         if self.second_round:
             sentences.append("It ended, and a second round could be played.")
+        if self.left_out:
+            sentences.append(f"Time ran out, so not judged: {first_few(self.left_out, 5)}.")
         if self.answers_touch:
             sentences.append("On a phone, it answers touch.")
         if self.scenarios_held:

@@ -69,7 +69,7 @@ async def test_a_runaway_game_is_cut_off_and_the_next_game_plays(
     tester, game, script, code, monkeypatch
 ):
     # Where fresh memory is slow to come by, filling gigabytes would count as a hang first.
-    monkeypatch.setattr("playloom.runtime.browser.watchdog.MAX_BYTES", 500 << 20)
+    monkeypatch.setattr("playloom.runtime.browser.memory.MAX_BYTES", 500 << 20)
     [fault] = await findings(tester, game(f"<script>{script}</script>"), "press a")
     assert (fault.code, fault.line, "at spin" in fault.stack) == (code, 2, True)
     assert await findings(tester, game(GOOD), "press a") == ()

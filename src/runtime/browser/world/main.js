@@ -125,6 +125,7 @@ Object.defineProperty(window, "__playloom", {
     stageMatters: () => lastSeen.some(({ pixels, floating, element }) =>
       pixels && (!floating || drawnCanvases.has(element))),
     listeners: () => [...listenerPlaces.values()],
+    present: () => [presentWebGL(), ...innerWorlds().map((world) => world.present())].includes(true),
     pause: () => realPause(5),
     stay: () => void (leaving = false),
     dropSelection: () => getSelection().type === "Range" && getSelection().removeAllRanges(),

@@ -24,7 +24,7 @@ function readCanvas(canvas, index) {
   const pen = (copyPens[index] ??= newPen());
   prepare(pen, width, height);
   try {
-    ownPen.drawImage.call(pen, canvas, 0, 0, width, height);
+    ownPen.drawImage.call(pen, pictureOf(canvas), 0, 0, width, height);
     const pixels = new Int32Array(pen.getImageData(0, 0, width, height).data.buffer);
     return { ...hashPixels(pixels, width, height), copy: pen.canvas };
   } catch {

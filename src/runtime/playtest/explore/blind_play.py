@@ -1,5 +1,6 @@
 """One blind play on one screen: start, steer, play on, reach an ending, and steer again."""
 
+import math
 import time
 from contextlib import suppress
 
@@ -43,6 +44,9 @@ class BlindPlay:
         self.doubt = ""
         """Why the play could not be judged."""
         self.second_round = False
+        self.hurry_at = math.inf
+        """From this `time.monotonic()` on, the long phases are left out."""
+        self.cut_short = False
         self._began = time.monotonic()
 
     @property
@@ -202,7 +206,9 @@ class BlindPlay:
         return max(self.timeline.still_steps(), self.timeline.blocked_steps()) >= _GIVE_UP_STEPS
 
     async def _out_of_cpu(self) -> bool:
-        """A very heavy game is played for less long."""
-        if time.monotonic() - self._began < _MAX_CPU_SECONDS:
-            return False
-        return await self.page.watchdog.cpu_seconds() > _MAX_CPU_SECONDS
+        """A very heavy game, or any on a very busy machine, is played for less long."""
+        now = time.monotonic()
+        if now - self._began >= _MAX_CPU_SECONDS and not self.cut_short:
+            self.cut_short = await self.page.watchdog.cpu_seconds() > _MAX_CPU_SECONDS
+        self.cut_short |= now >= self.hurry_at
+        return self.cut_short

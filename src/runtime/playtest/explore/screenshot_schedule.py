@@ -5,6 +5,8 @@ from ..evidence import Shot
 from .timeline import Timeline
 
 _EVERY_SECONDS = 8
+_SLOW_EVERY_SECONDS = 30
+"""For a game in 3D, where one screenshot costs as much as dozens of looks."""
 _MAX_SHOTS = 26
 _MAX_NOTABLE = 5
 
@@ -40,11 +42,18 @@ class ScreenshotSchedule:
             await self.take(notable=True)
         elif self.burst > 0:
             self.burst -= 1
+            if self._page.slow_to_draw and self.best:
+                return
             shot = await self.take()
             if not now.blocking:
                 self.best = shot
-        elif now.seconds - then.seconds >= _EVERY_SECONDS * (1 + len(self.shots) // 10):
+        elif now.seconds - then.seconds >= self._interval():
             await self.take()
+
+    def _interval(self) -> float:
+        if self._page.slow_to_draw:
+            return _SLOW_EVERY_SECONDS
+        return _EVERY_SECONDS * (1 + len(self.shots) // 10)
 
     async def take(self, notable: bool = False) -> Shot:
         now = self._timeline.last
