@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ..balance.values import FILE, read_values
 from ..engines.catalogue import starter_for
-from ..operations.start_game import GameExists, StartGame, check_no_game
+from ..operations.start_game import GameExists, StartGame, check_no_game, files_to_write
 from ..records.errors import EXPECTED, PlayloomError
 from ..records.events import SUPERVISOR, AssistantMessage, Body, FilesChanged, RequestStarted
 from ..settings import hints
@@ -54,7 +54,7 @@ async def _write_remix(run: Run) -> None:
         client = await run.client(model)
     made = await StartGame(starter="", idea=run.start.text).plan(project, client)
     reply = AssistantMessage(text=made.summary, model=model, usage=made.usage, cost=made.cost)
-    await _write(run, made.files, reply)
+    await _write(run, files_to_write(project, made), reply)
 
 
 async def write_engine_starter(run: Run) -> None:
@@ -62,12 +62,12 @@ async def write_engine_starter(run: Run) -> None:
         return
     if made := await starter_for(run.workspace.project):
         await run.writing.take_turn()
-        await _write(run, made.files)
+        prefix = run.workspace.project.game_prefix
+        await _write(run, {prefix + name: data for name, data in made.files.items()})
 
 
-async def _write(run: Run, game: Mapping[str, bytes], *also: Body) -> None:
+async def _write(run: Run, files: Mapping[str, bytes | None], *also: Body) -> None:
     workspace = run.workspace
-    files = {workspace.project.game_prefix + name: data for name, data in game.items()}
     changes = await asyncio.to_thread(workspace.prepare, files)
     journal = run.journal.for_agent(SUPERVISOR)
     changed = FilesChanged(changes=changes, call="starter")

@@ -1,4 +1,4 @@
-"""Starts a new game from a starter. It never replaces a game, or any other file."""
+"""Starts a new game from a starter. Of the files that exist, it replaces only a player."""
 
 import asyncio
 from dataclasses import replace
@@ -13,7 +13,7 @@ from ..records.errors import UsageError
 from ..settings.project import Project
 from ..starters.catalogue import Starter, bare_starter, starter_names, starters
 from ..starters.guide_index import guide
-from ..workspace.file_lists import game_files
+from ..workspace.file_lists import game_files, saved_player
 from ..workspace.storage.objects import digest
 from .context import Context
 from .operation import Operation, Output
@@ -58,12 +58,13 @@ class StartGame(Operation):
     async def run(self, context: Context) -> Output:
         project, prefix = context.project, context.project.game_prefix
         game = await self.plan(project)
-        files = {prefix + name: content for name, content in game.files.items()}
-        await context.write(files, "Start a game")
+        await context.write(files_to_write(project, game), "Start a game")
         if not (starter := self._chosen_starter()):
             return Output(game.summary)
         names = (project.settings.entry, "theme.js", "balance.json", *starter.scripts)
         code = [f"--- {prefix}{name}\n{game.files[name].decode().strip()}" for name in names]
+        if game.player:
+            code.append(f"--- {_player_path(project)}\n{game.player.decode().strip()}")
         opening = f"Started in {prefix or './'} ({starter.summary}). {_NEXT_STEPS}"
         return Output("\n\n".join([opening, *game.notes, guide("kit").strip(), *code]))
 
@@ -99,6 +100,21 @@ async def check_no_game(project: Project) -> set[str]:
     return present
 
 
+def files_to_write(project: Project, game: "Remix") -> dict[str, bytes | None]:
+    """By path in the project. An earlier game's player is replaced, or with `None` deleted."""
+    files: dict[str, bytes | None] = {
+        project.game_prefix + name: content for name, content in game.files.items()
+    }
+    if game.player or saved_player(project.folder("playtests")):
+        files[_player_path(project)] = game.player
+    return files
+
+
+def _player_path(project: Project) -> str:
+    folder = project.folder("playtests")
+    return project.relative(saved_player(folder) or folder / "player.js")
+
+
 def _around_files(project: Project, game: "Remix", present: set[str]) -> "Remix":
     """The game less the files that exist, and with the tuning that exists."""
     from ..balance.merging import with_tuning
@@ -112,4 +128,7 @@ def _around_files(project: Project, game: "Remix", present: set[str]) -> "Remix"
     if "balance.json" in present and "balance.json" in files:
         files |= with_tuning(files["balance.json"], (project.game / "balance.json").read_bytes())
         notes.append(_MERGED_TUNING)
+    if saved_player(project.folder("playtests")):
+        fate = "replaced" if game.player else "deleted"
+        notes.append(f"{_player_path(project)} was written for another game, and was {fate}.")
     return replace(game, files=files, notes=tuple(notes), summary=" ".join([game.summary, *notes]))

@@ -50,6 +50,11 @@ class Starter:
     challenge: tuple[str, ...] = ()
     """Values in balance.json that grow in a harder game."""
 
+    def player(self) -> bytes | None:
+        """The script that plays it to its win. The bare starter has no win, and so none."""
+        path = self.folder / "player.js"
+        return path.read_bytes() if path.is_file() else None
+
 
 def _load(folder: Path) -> Starter:
     fields = tomllib.loads((folder / "starter.toml").read_text("utf-8"))

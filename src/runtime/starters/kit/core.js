@@ -70,7 +70,10 @@ const K = { W: 0, H: 0, scale: 1, time: 0, clock: 0, balance: {}, options: {}, m
   };
   window.gameState = () => ({
     scene: K.sceneName,
+    stage: K.sceneName === "title" ? null : K.sceneName,
     menu: K.modal?.name ?? null,
+    options: K.modal?.names ?? [],
+    selected: K.modal?.names?.[K.modal.index] ?? null,
     result: K.result,
     ...scene.state?.(),
   });
@@ -82,6 +85,7 @@ const K = { W: 0, H: 0, scale: 1, time: 0, clock: 0, balance: {}, options: {}, m
     K.effects.clear();
     K.input.settle();
     scene.enter?.(argument);
+    scene.layout?.();
   }
 
   function runTimers() {
@@ -109,6 +113,7 @@ const K = { W: 0, H: 0, scale: 1, time: 0, clock: 0, balance: {}, options: {}, m
       runTimers();
       if (!K.result) scene.update?.(STEP);
     }
+    scene.layout?.();
     K.effects.update(STEP);
     K.input.settle();
     if (upcoming) enter(upcoming);
@@ -178,6 +183,7 @@ const K = { W: 0, H: 0, scale: 1, time: 0, clock: 0, balance: {}, options: {}, m
     K.resize();
     addEventListener("resize", () => {
       K.resize();
+      scene.layout?.();
       K.render();
     });
     document.addEventListener("visibilitychange", () => document.hidden && K.pause());

@@ -8,6 +8,10 @@
   let flash = null;
   let banner = null;
 
+  // Not Math.random: the rules must get the same numbers with effects as without, in K.rehearse.
+  let seed = 1;
+  const vary = (low, high) => K.lerp(low, high, (seed = (seed * 48271) % 2147483647) / 2147483647);
+
   function add(particle) {
     if (particles.length >= MAX_PARTICLES) particles.shift();
     particles.push({ vx: 0, vy: 0, gravity: 0, age: 0, ...particle });
@@ -18,16 +22,16 @@
     const { angle = 0, spread = Math.PI * 2, sprite } = options;
     const colours = [options.colour ?? options.color ?? THEME.palette.accent].flat();
     for (let index = 0; index < count; index++) {
-      const heading = angle + K.random(-0.5, 0.5) * spread;
+      const heading = angle + vary(-0.5, 0.5) * spread;
       add({
         x,
         y,
         gravity,
         sprite,
-        ...K.polar(heading, speed * K.random(0.35, 1)),
-        size: size * K.random(0.7, 1.2),
-        life: life * K.random(0.7, 1.2),
-        colour: K.pick(colours),
+        ...K.polar(heading, speed * vary(0.35, 1)),
+        size: size * vary(0.7, 1.2),
+        life: life * vary(0.7, 1.2),
+        colour: colours[Math.floor(vary(0, colours.length))],
       });
     }
   };

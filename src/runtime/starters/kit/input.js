@@ -39,7 +39,10 @@
   });
   K.touching = matchMedia("(pointer: coarse)").matches;
   K.typed = "";
-  K.held = (action) => pressed.has(action) || [...holders.values()].flat().includes(action);
+  K.held = (action) => {
+    for (const actions of holders.values()) if (actions.includes(action)) return true;
+    return pressed.has(action);
+  };
   K.pressed = (action) => pressed.has(action);
   K.released = (action) => released.has(action);
   K.axis = () => {
@@ -85,9 +88,13 @@
     };
   }
 
-  function onKey(event) {
+  function actionsOf(code) {
     const keys = { ...KEYS, ...K.options.keys };
-    const actions = Object.keys(keys).filter((action) => keys[action].includes(event.code));
+    return Object.keys(keys).filter((action) => keys[action].includes(code));
+  }
+
+  function onKey(event) {
+    const actions = actionsOf(event.code);
     if (event.type === "keyup") return hold(event.code, []);
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key?.length === 1 && !event.repeat) K.typed += event.key;
@@ -147,6 +154,7 @@
 
   K.input = {
     targets,
+    actionsOf,
     listen() {
       addEventListener("keydown", onKey);
       addEventListener("keyup", onKey);

@@ -16,6 +16,7 @@
     const modal = {
       name,
       options,
+      names: options.map((option) => option.name ?? option.label),
       age: 0,
       index: 0,
       update(dt) {
@@ -51,14 +52,15 @@
   });
   const heading = (text, y, size = 44) =>
     K.text(text, K.W / 2, K.H / 2 + y, { size, colour: THEME.palette.accent, width: K.W - 40 });
-  const restart = (word) => ({ label: K.say(word), pick: () => K.go("play") });
-  const home = () => ({ label: K.say("home"), pick: () => K.go("title") });
+  const named = (name, pick) => ({ name, label: K.say(name), pick });
+  const restart = (word) => named(word, () => K.go("play"));
+  const home = () => named("home", () => K.go("title"));
   const controls = () =>
     K.touching && THEME.text?.touch ? K.say("touch") : (THEME.text?.keys ?? "");
 
   K.pause = () => {
     if (K.modal || K.result || K.sceneName === "title") return;
-    open("pause", [{ label: K.say("resume") }, restart("restart"), home()], {
+    open("pause", [named("resume"), restart("restart"), home()], {
       wait: 0,
       cancel: true,
       place: column(-80),
@@ -138,7 +140,7 @@
       K.save("scores", [...K.scores(), score].sort((a, b) => b - a).slice(0, KEPT_SCORES));
     const best = K.scores();
     K.play(won ? "win" : "lose");
-    const again = { label: K.say("retry"), pick: () => K.go("play", retry) };
+    const again = named("retry", () => K.go("play", retry));
     const options = retry && !won ? [again, restart("restart")] : [restart("again"), home()];
     K.after(0.7, () =>
       open(K.result, options, {

@@ -83,7 +83,7 @@
       height: rows.length * size,
       at: (x, y) => get(cell(x), cell(y)),
       set(x, y, letter) {
-        if (cells[cell(y)]?.[cell(x)]) cells[cell(y)][cell(x)] = letter;
+        if (!K.rehearsing && cells[cell(y)]?.[cell(x)]) cells[cell(y)][cell(x)] = letter;
       },
       take(letters) {
         const found = [];

@@ -13,7 +13,9 @@ from .design import Design
 from .dominant_colour import bright_colour
 from .media import Media, make_media
 
-_KIT_SCRIPTS = ("core", "input", "assets", "sound", "draw", "world", "effects", "hud", "menus")
+_KIT_SCRIPTS = (
+    "core", "input", "assets", "sound", "draw", "world", "effects", "hud", "menus", "rehearsal",
+)  # fmt: skip
 _PACES = {"slow": 0.85, "normal": 1, "fast": 1.18}
 _CHALLENGES = {"easy": 0.75, "normal": 1, "hard": 1.2}
 _EASY_EXTRA_LIVES = 2

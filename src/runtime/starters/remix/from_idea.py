@@ -32,6 +32,8 @@ class Remix:
     cost: float | None = None
     notes: tuple[str, ...] = ()
     """About files that were in the folder already."""
+    player: bytes | None = None
+    """No file of the game's: it goes among the project's playtests."""
 
 
 async def remix(
@@ -63,7 +65,8 @@ async def remix(
         "Remix dresses a starter and cannot write new rules. Tune it with Ctrl+T while you play, "
         f"or in `balance.json`. For anything more, {next_step}."
     )
-    return Remix(files, f"{describe(chosen)}\n\n{' '.join(notes)}", reply.usage, reply.cost)
+    summary = f"{describe(chosen)}\n\n{' '.join(notes)}"
+    return Remix(files, summary, reply.usage, reply.cost, player=chosen.starter.player())
 
 
 async def _ask_model(

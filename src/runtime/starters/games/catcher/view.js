@@ -75,6 +75,8 @@ function drawHud() {
   });
 }
 
+const STAGE_NAMES = ROUNDS.map((_, index) => `round ${index + 1}`);
+
 K.scene("play", {
   enter: newGame,
   update,
@@ -94,6 +96,8 @@ K.scene("play", {
   state: () => ({
     score: game.score,
     lives: game.lives,
+    stage: `round ${game.round + 1}`,
+    stages: STAGE_NAMES,
     round: game.round + 1,
     caught: game.caught,
     x: game.hero.x,

@@ -27,8 +27,8 @@ function steer() {
   if (K.pressed("action")) at(game.towers, game.cursor) ? upgrade() : build();
   if (K.pressed("sell")) sell();
   if (K.pressed("hurry")) hurry();
-  const cell = pointedCell();
-  if (!K.pointer.pressed || !cell) return;
+  const cell = K.pointer.pressed && pointedCell();
+  if (!cell) return;
   const again = cell === game.cursor;
   game.cursor = cell;
   if (!at(game.towers, cell)) build();

@@ -164,19 +164,23 @@ function drawHud() {
   drawShop();
 }
 
+const STAGE_NAMES = WAVES.map((wave, index) => `wave ${index + 1}${wave.boss ? " boss" : ""}`);
+
 K.scene("play", {
   enter: newGame,
   update,
-  back() {
+  layout() {
     K.frame(game.width, game.height, { top: 58, bottom: K.H - barTop(), left: 12, right: 12 });
-    K.floor("floor", 0, 0);
   },
+  back: () => K.floor("floor", 0, 0),
   draw,
   hud: drawHud,
   state: () => ({
     score: game.score,
     lives: game.lives,
     gold: game.gold,
+    stage: STAGE_NAMES[Math.max(0, game.wave - 1)],
+    stages: STAGE_NAMES,
     wave: game.wave,
     towers: game.towers.length,
     foes: game.foes.length,

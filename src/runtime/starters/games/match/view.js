@@ -106,20 +106,24 @@ function drawHud() {
   drawHammer(K.W / 2, top + (boardSize()[1] + 16) * zoom + 14);
 }
 
+const STAGE_NAMES = LEVELS.map((_, index) => `level ${index + 1}`);
+
 K.scene("play", {
   enter: newGame,
   update,
-  back() {
+  layout() {
     const margins = wide()
       ? { left: SIDE + 10, right: 22, top: 66, bottom: 22 }
       : { left: 20, right: 20, top: 180, bottom: 90 };
     K.frame(...boardSize(), margins);
-    K.backdrop(0);
   },
+  back: () => K.backdrop(0),
   draw,
   hud: drawHud,
   state: () => ({
     score: game.score,
+    stage: STAGE_NAMES[game.stage],
+    stages: STAGE_NAMES,
     level: game.stage + 1,
     moves: game.moves,
     goals: game.goals,

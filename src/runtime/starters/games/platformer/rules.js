@@ -31,6 +31,7 @@ function startLevel(stage) {
     checkpoint,
     clock: 0,
     over: false,
+    metBoss: false,
     hero: newHero(checkpoint),
     goal: map.take("G")[0],
     flags: map.take("C"),
@@ -74,6 +75,7 @@ function update(dt) {
   moveHero(game.hero, dt);
   for (const foe of game.foes) {
     if (Math.abs(foe.x - game.hero.x) > 680) continue;
+    if (FOES[foe.letter].boss && foe.x - game.hero.x < TILE * 6) game.metBoss = true;
     moveFoe(foe, FOES[foe.letter], dt);
     if (K.hit(foe, game.hero)) meet(foe, FOES[foe.letter], game.hero);
   }

@@ -122,6 +122,11 @@ function drawHud() {
   });
 }
 
+const STAGE_NAMES = LEVELS.flatMap((sections, index) => {
+  const boss = [...levelRows(sections).join("")].some((letter) => FOES[letter]?.boss);
+  return boss ? [`level ${index + 1}`, `level ${index + 1} boss`] : [`level ${index + 1}`];
+});
+
 K.scene("play", {
   enter: newGame,
   update,
@@ -135,6 +140,8 @@ K.scene("play", {
   state: () => ({
     score: game.score,
     lives: game.lives,
+    stage: `level ${game.stage + 1}${game.metBoss ? " boss" : ""}`,
+    stages: STAGE_NAMES,
     level: game.stage + 1,
     coins: game.coins,
     x: game.hero.x,

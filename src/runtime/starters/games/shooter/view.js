@@ -89,6 +89,8 @@ function drawHud() {
     });
 }
 
+const STAGE_NAMES = STAGES.flatMap((_, index) => [`stage ${index + 1}`, `stage ${index + 1} boss`]);
+
 K.scene("play", {
   enter: newGame,
   update,
@@ -98,7 +100,8 @@ K.scene("play", {
   state: () => ({
     score: game.score,
     lives: game.lives,
-    stage: game.stage + 1,
+    stage: `stage ${game.stage + 1}${game.phase === "waves" ? "" : " boss"}`,
+    stages: STAGE_NAMES,
     foes: game.foes.length,
     x: game.hero.x,
     y: game.hero.y,

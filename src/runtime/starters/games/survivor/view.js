@@ -100,6 +100,12 @@ function drawHud() {
   });
 }
 
+// Each of the EVENTS begins a stage.
+const STAGE_NAMES = [
+  "wave 1",
+  ...EVENTS.map(({ kind }, index) => `wave ${index + 2}${FOES[kind].boss ? " boss" : ""}`),
+];
+
 K.scene("play", {
   enter: newGame,
   update,
@@ -109,6 +115,8 @@ K.scene("play", {
   state: () => ({
     score: game.score,
     lives: game.lives,
+    stage: STAGE_NAMES[game.event],
+    stages: STAGE_NAMES,
     rank: game.rank,
     foes: game.foes.length,
     x: game.hero.x,
