@@ -11,7 +11,7 @@ function draw() {
   pen.fillStyle = "#123"; pen.fillRect(0, 0, 320, 240);
   pen.fillStyle = "#fc6"; pen.fillRect((x % 300 + 300) % 300, 100, 20, 20);
 }
-onkeydown = (event) => { x += event.key === "ArrowLeft" ? -23 : 17; draw(); };
+onkeydown = (event) => { x += event.key === "ArrowLeft" ? -23 : 17; draw(); return false; };
 onpointerdown = () => { x += 31; draw(); };
 draw();
 </script>

@@ -1,10 +1,10 @@
-"""Collects a page's exceptions, console errors and failed requests, as findings."""
+"""Collects a page's exceptions, console messages and failed requests, as findings."""
 
 import posixpath
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..records.finding_codes import MAX_PER_CODE, finding, mask_numbers
 from ..records.messages import Json
@@ -24,6 +24,12 @@ _AUDIO_REFUSAL = re.compile(
 )
 _NETWORK_REFUSAL = re.compile(r"Failed to fetch$|A network error occurred|ServiceWorker")
 _FRAME = re.compile(r"\s+at (?:(?:async |new )?(.*?) \()?(\S+?):(\d+):(\d+)\)?$")
+_PLACEHOLDER = re.compile(r"%[sdifoOc]")
+_OF_THIS_BROWSER = re.compile(r"extension not supported")
+"""A library's warning about software WebGL, which says nothing of the game."""
+
+ScriptUse = Literal["imported", "awaited", "added", "optional"]
+"""How a page asks for a script: from a module, by a plain tag, from code, or by `async`."""
 
 
 class StackFrame(NamedTuple):
@@ -50,8 +56,12 @@ class FaultLog:
         self._rejections: dict[int, object] = {}
         """By exception id, to withdraw a finding when its promise is handled after all."""
         self._reported: set[str] = set()
-        self.blocked_scripts: dict[Finding, bool] = {}
-        """Scripts on the network, each with whether the page waited for it (analytics do not)."""
+        self.blocked_scripts: dict[Finding, ScriptUse] = {}
+        """Scripts on the network."""
+        self.scrolling_inputs: set[str] = set()
+        """The keys, and `wheel`, that the game has left to scroll the page."""
+        self.storage_uses: dict[StackFrame, float] = {}
+        """Where the game uses web storage, with the game time at which it first did."""
         self.last_thrown: float | None = None
         """The game time of the latest exception."""
 
@@ -76,18 +86,10 @@ class FaultLog:
                 self._exception(event["exceptionDetails"])
             case "Runtime.exceptionRevoked":
                 self._found.pop(self._rejections.get(event["exceptionId"]), None)
-            case "Runtime.consoleAPICalled" if event["type"] in ("error", "assert"):
-                words = (str(a.get("value", a.get("description", ""))) for a in event["args"])
-                message = self._without_origin(one_line(" ".join(words), 300))
-                location = self.location(_frames(event.get("stackTrace")))
-                self.add("console-error", message, subject=mask_numbers(message), **location)
             case "Runtime.consoleAPICalled" if event["type"] == "debug":
-                match [argument.get("value") for argument in event["args"]]:
-                    case ["playloom-clue", "not-a-number" | "bad-shader" as code, str(message)]:
-                        location = self.location(_frames(event.get("stackTrace")))
-                        self.add(code, one_line(message, 400), **location)
-                    case ["playloom-clue", "state-nan" | "negative-lives" as code, text, path, _]:
-                        self.add(code, one_line(str(text), 400), subject=str(path))
+                self._clue(event)
+            case "Runtime.consoleAPICalled":
+                self._console_message(event)
             case "Network.requestWillBeSent" if event["request"]["url"].startswith("http"):
                 self._requests[event["requestId"]] = event
                 if not event["request"]["url"].startswith(self._origin):
@@ -123,6 +125,32 @@ class FaultLog:
         calls = (f"at {f.function or '(top)'} ({file_at(f.url)}:{f.line})" for f in own[:8])
         location = {"file": file_at(top.url), "line": top.line or None, "column": top.column}
         return location | {"stack": well_formed("\n".join(calls))}
+
+    def _clue(self, event: Json) -> None:
+        frames = _frames(event.get("stackTrace"))
+        match [argument.get("value") for argument in event["args"]]:
+            case ["playloom-clue", "not-a-number" | "bad-shader" as code, str(message)]:
+                self.add(code, one_line(message, 400), **self.location(frames))
+            case ["playloom-clue", "state-nan" | "negative-lives" as code, text, path, _]:
+                self.add(code, one_line(str(text), 400), subject=str(path))
+            case ["playloom-clue", "scrolls", str(control)]:
+                self.scrolling_inputs.add(control)
+            case ["playloom-clue", "storage", _]:
+                for frame in [frame for frame in frames if self._is_own(frame.url)][:1]:
+                    self.storage_uses.setdefault(frame, self.moment()["time"])
+
+    def _console_message(self, event: Json) -> None:
+        """Errors, warnings, and an `Error` that was caught and only logged."""
+        if event["type"] in ("error", "assert"):
+            code = "console-error"
+        elif event["type"] == "warning" or any(a.get("subtype") == "error" for a in event["args"]):
+            code = "console-warning"
+        else:
+            return
+        message = one_line(self._without_origin(_console_text(event["args"])), 300)
+        if code == "console-error" or not _OF_THIS_BROWSER.search(message):
+            location = self.location(_frames(event.get("stackTrace")))
+            self.add(code, message, subject=mask_numbers(message), **location)
 
     def _exception(self, details: Json) -> None:
         lines = exception_text(details).splitlines()[:40]
@@ -189,7 +217,7 @@ class FaultLog:
         location = self._initiator(request)
         fault = self.add("blocked-request", message, subject=url, url=url, **location)
         if request.get("type") == "Script":
-            self.blocked_scripts[fault] = request["request"]["initialPriority"] != "Low"
+            self.blocked_scripts[fault] = _script_use(request)
 
     def _initiator(self, request: Json) -> Json:
         source = request["initiator"]
@@ -202,6 +230,26 @@ class FaultLog:
     def _without_origin(self, text: str) -> str:
         """Its port differs from run to run."""
         return well_formed(text.replace(self._origin, "/"))
+
+
+def _script_use(request: Json) -> ScriptUse:
+    source = request["initiator"]
+    if source["type"] == "script":
+        # Modules are asked for with CORS, and an import in a module has no stack.
+        is_module = "Origin" in request["request"]["headers"] or "stack" not in source
+        return "imported" if is_module else "added"
+    return "optional" if request["request"]["initialPriority"] == "Low" else "awaited"
+
+
+def _console_text(arguments: list[Json]) -> str:
+    """As the console prints it, with `%s` and the like filled in."""
+    first, *rest = [str(a.get("value", a.get("description", ""))) for a in arguments] or [""]
+
+    def fill(placeholder: re.Match[str]) -> str:
+        value = rest.pop(0) if rest else placeholder[0]
+        return "" if placeholder[0] == "%c" else value
+
+    return " ".join([_PLACEHOLDER.sub(fill, first), *rest])
 
 
 def _frames(trace: Json | None) -> list[StackFrame]:

@@ -66,6 +66,15 @@ class Field:
 
 
 @dataclass(frozen=True)
+class Scene:
+    """What a page with a canvas shows, apart from the numbers of its HUD."""
+
+    hash: int
+    bare: bool
+    """The canvas shows nothing within its HUD and its frame."""
+
+
+@dataclass(frozen=True)
 class Observation:
     hash: int
     """Of all that is shown."""
@@ -87,6 +96,7 @@ class Observation:
     """The kinds of input that the page has listeners for."""
     idle: bool
     """No timer, frame or animation is due, so only input can change anything."""
+    scene: Scene | None = None
     held_hash: int | None = None
     """The `hash` just before a held key or button was released."""
 
@@ -105,6 +115,7 @@ class Observation:
             clears=dict(data["wipes"]),
             listens=frozenset(data["listens"]),
             idle=data["idle"],
+            scene=Scene(**data["scene"]) if data["scene"] else None,
         )
 
     @cached_property

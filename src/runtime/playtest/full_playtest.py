@@ -184,6 +184,8 @@ class FullPlaytest:
         self._collect(page)
         if fault := await play.fault_to_report():
             self._outcome.findings.append(fault)
+        self._outcome.findings += play.findings
+        self._outcome.listens = bool(play.timeline.seen.listens)
         return play
 
     async def _check_scenario(self, page: Page, path: Path) -> None:

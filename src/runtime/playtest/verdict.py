@@ -1,8 +1,10 @@
 """Turns what a playtest's plays found into a verdict and a report. It drives no browser."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from ..browser.fault_log import ScriptUse
 from ..records.finding_codes import finding
 from ..records.playtest import Finding, Report, verdict_of
 from ..records.text import count, first_few
@@ -10,8 +12,14 @@ from .playthrough.result import Result
 
 _MISSING_CODE = ("network-script", "missing-script")
 _EXPLAINED_BY_MISSING_CODE = ("blank", "never-starts", "ignores-input")
-_UNDEFINED_NAME = "is not defined"
-"""The end of V8's ReferenceError, which is what a library that did not load leads to."""
+_UNDEFINED_NAME = re.compile(r"([\w$]+) is not defined")
+"""V8's ReferenceError, which is what a library that did not load leads to."""
+_READS_UNDEFINED = "undefined"
+"""In V8's TypeError for a library that is reached as `window.NAME`."""
+_TRACKER = re.compile(
+    r"\w*(analytics|tagmanager|counter|insights)|gtag|ads\w*|count|visitors?|track(er|ing)?"
+    r"|beacon|plausible|matomo|umami|hotjar|clarity|sentry|telemetry|metrics"
+)
 _CONTROL_NAMES = {"move": "moving the pointer", "drag": "the mouse button"}
 
 
@@ -20,7 +28,9 @@ class Outcome:
     """What the plays of one playtest have shown."""
 
     findings: list[Finding] = field(default_factory=list)
-    blocked_scripts: dict[Finding, bool] = field(default_factory=dict)
+    blocked_scripts: dict[Finding, ScriptUse] = field(default_factory=dict)
+    listens: bool = True
+    """Whether the game came to listen for any input."""
     steered: bool = False
     controls: tuple[str, ...] = ()
     seconds: float = 0
@@ -43,7 +53,7 @@ class Outcome:
             self.steered, self.doubt = True, ""
 
     def report(self, seed: int, evidence: dict[str, str]) -> Report:
-        findings = merge_findings(self.findings, self.blocked_scripts, self.steered)
+        findings = merge_findings(self.findings, self.blocked_scripts, self.steered, self.listens)
         not_reached: tuple[str, ...] = ()
         if self.steered and not self.second_round:
             not_reached = ("a second round",) if self.ended else ("an ending", "a second round")
@@ -86,23 +96,59 @@ class Outcome:
 
 
 def merge_findings(
-    found: Iterable[Finding], blocked_scripts: Mapping[Finding, bool], steered: bool
+    found: Iterable[Finding],
+    blocked_scripts: Mapping[Finding, ScriptUse],
+    steered: bool,
+    listens: bool = True,
 ) -> tuple[Finding, ...]:
     """Each once, errors first. A script from the network is an error if the game needed it."""
     unique: dict[object, Finding] = {}
     for fault in found:
         unique.setdefault(fault.identity, fault)
     errors = [fault for fault in unique.values() if fault.is_error]
-    lacks_name = any(f.code == "exception" and _UNDEFINED_NAME in f.message for f in errors)
-    unplayable = bool(errors) and not steered
-    for script, awaited in blocked_scripts.items():
-        if [lacks_name, awaited, unplayable].count(True) >= 2:
-            unique.pop(script.identity, None)
-            place = script.model_dump(include={"subject", "file", "line", "url", "time", "inputs"})
-            message = f"The game needs {script.url}, a script from the network."
-            needed = finding("network-script", message, **place)
-            unique = {needed.identity: needed} | unique
+    for script in _needed_scripts(blocked_scripts, errors, steered, listens):
+        unique.pop(script.identity, None)
+        place = script.model_dump(include={"subject", "file", "line", "url", "time", "inputs"})
+        message = f"The game needs {script.url}, a script from the network."
+        needed = finding("network-script", message, **place)
+        unique = {needed.identity: needed} | unique
     kept = list(unique.values())
     if any(fault.code in _MISSING_CODE for fault in kept):
         kept = [fault for fault in kept if fault.code not in _EXPLAINED_BY_MISSING_CODE]
     return tuple(sorted(kept, key=lambda fault: not fault.is_error))
+
+
+def _needed_scripts(
+    scripts: Mapping[Finding, ScriptUse], errors: list[Finding], steered: bool, listens: bool
+) -> list[Finding]:
+    """Those that the game was seen to miss. That it fails, and has such a script, shows nothing."""
+    thrown = [fault.message for fault in errors if fault.code == "exception"]
+    lacking = {name.lower() for text in thrown for name in _UNDEFINED_NAME.findall(text)}
+    unplayable = bool(errors) and not steered
+    certain = [
+        script
+        for script, use in scripts.items()
+        if (use == "imported" and unplayable) or any(_may_define(script, n) for n in lacking)
+    ]
+    others = {s: use for s, use in scripts.items() if s not in certain and not _is_tracker(s)}
+    if lacking and not certain:
+        likely = [script for script, use in others.items() if use == "awaited"]
+        return likely or (list(others) if unplayable else [])
+    # The game's code gave up, or waits to be called, before it came to listen for input.
+    explained = any(_READS_UNDEFINED not in text for text in thrown) and not certain
+    if unplayable and not listens and not explained:
+        return certain + [script for script, use in others.items() if use != "optional"]
+    return certain
+
+
+def _may_define(script: Finding, name: str) -> bool:
+    """Libraries are named after their global, as `THREE` is in three.min.js."""
+    return any(word.startswith(name) if len(name) > 3 else word == name for word in _words(script))
+
+
+def _is_tracker(script: Finding) -> bool:
+    return any(map(_TRACKER.fullmatch, _words(script)))
+
+
+def _words(script: Finding) -> list[str]:
+    return re.findall(r"[a-z0-9]+", (script.url or "").lower())

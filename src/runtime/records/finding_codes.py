@@ -34,6 +34,9 @@ ERRORS = {
     "ignores-input": "Follow one input from its listener to the drawing: the event's name and "
     "target, the key's name (`key` is 'a' or ' ', `code` is 'KeyA' or 'Space'), whether the update "
     "reads the same variable, and whether the position stays a number.",
+    "dead-control": "Follow that key from its listener to the drawing: its name (`key` is 'a' or "
+    "' ', `code` is 'KeyA' or 'Space'), the variable that it sets, and whether its effect is "
+    "drawn. If the game has no such control, correct the words.",
     "frozen": "Find what happens at that time that stops the loop or the input: a return before "
     "the next requestAnimationFrame, a cleared timer, or a flag or lock that is never released.",
     "no-restart": "Let a key or a button start a new round. It must reset everything that ended "
@@ -52,6 +55,8 @@ ERRORS = {
 }
 WARNINGS = {
     "console-error": "Fix what it reports, or stop logging it as an error.",
+    "console-warning": "Read it: libraries only warn of a tileset, frame or key that they cannot "
+    "find, and then leave it out.",
     "not-a-number": "Nothing is drawn there. Find the variable that is undefined or NaN, such as a "
     "speed that was never set, a key that balance.json lacks or spells otherwise, or a time step "
     "from a first frame with no timestamp.",
@@ -64,6 +69,8 @@ WARNINGS = {
     "filters, and remove objects that have left the screen.",
     "phone-overflow": 'Add <meta name="viewport" content="width=device-width, initial-scale=1"> '
     "and scale the game to fit, for example with max-width: 100%.",
+    "silent-control": "If it works only later or in some states, nothing is wrong. Otherwise "
+    "follow it from its listener to the drawing, or correct the words.",
     "no-touch": "Add touch controls: pointer events, swipes or on-screen buttons.",
     "touch-only": "Listen for pointer events, which serve the mouse and touch alike.",
     "player-error": "Fix the player at this line. The fault is the player's, not the game's.",
@@ -81,6 +88,8 @@ WARNINGS = {
     "as it should be.",
     "wins-idle": "Give the game something that must be done or avoided.",
     "wins-one-key": "Give the game something that must be timed, chosen or avoided.",
+    "embed-scroll": "Call event.preventDefault() in the listener, for the keys that the game uses.",
+    "embed-storage": "Put every use of storage in try/catch, and play on without saving.",
     "scenario-missed": "Fix the game, or update the scenario if the change was meant.",
     "scenario-invalid": "Correct the file, or delete it.",
     "not-run": "",

@@ -29,6 +29,8 @@ SHORT_PLAY = (
 MAX_WARNINGS = 8
 _PACKAGE_FAULTS = ("missing-", "blocked-request")
 """Warnings that matter to someone who is about to share the game."""
+_IN_A_FRAME = "embed-"
+"""Warnings of what the game will do on a store's page. Packing did not cause them."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ async def check_package(package: Path, browser: str | None, earlier: Report | No
             async with Playtester(browser) as tester:
                 if earlier and earlier.verdict != "inconclusive":
                     findings = await _short_play(tester, files, entry)
+                    findings += [f for f in earlier.findings if f.code.startswith(_IN_A_FRAME)]
                     return _result("Unpacked and started again, with no fault.", findings)
                 report = await tester.play(files, entry=entry)
         except (PlayloomError, ScriptError) as error:
@@ -79,7 +82,8 @@ def _result(summary: str, findings: Sequence[Finding]) -> PackageCheck:
     ]
     missing = (f.subject.removeprefix(SUBFOLDER) for f in findings if f.code.startswith("missing-"))
     shown = "" if warnings else summary
-    return PackageCheck(shown, tuple(warnings[:MAX_WARNINGS]), frozenset(missing))
+    framed = (f"{f.message} {f.remedy}" for f in findings if f.code.startswith(_IN_A_FRAME))
+    return PackageCheck(shown, (*warnings[:MAX_WARNINGS], *framed), frozenset(missing))
 
 
 def _advice(finding: Finding) -> str:

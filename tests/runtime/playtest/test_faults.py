@@ -88,3 +88,16 @@ async def test_a_missing_picture_is_placed_where_its_name_is_written(tester, gam
     page = '<script src="a.js"></script>\n\n\n<script src="b.js"></script>'
     [fault] = await findings(tester, game(page, scripts), "wait 0.1")
     assert (fault.code, fault.file, fault.line) == ("missing-picture", "a.js", 2)
+
+
+async def test_console_warnings_and_logged_errors_are_shown_as_the_console_prints_them(
+    tester, game
+):
+    page = """<script>
+    console.warn("%cNo tileset %s", "color: red", "reef");
+    console.log("ready");
+    try { JSON.parse("{"); } catch (error) { console.log(error); }
+    </script>"""
+    first, second = await findings(tester, game(page), "wait 0.1")
+    assert (first.code, first.message, first.line) == ("console-warning", "No tileset reef", 2)
+    assert (second.code, second.message[:11]) == ("console-warning", "SyntaxError")

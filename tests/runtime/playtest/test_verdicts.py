@@ -103,7 +103,7 @@ async def test_a_small_control_drawn_in_a_corner_counts_as_touch(tester, game):
       pen.fillText("Go", 20, 820);
       for (let i = 0; i < 60; i++) pen.fillRect(x % 30 + i % 6 * 60, (i / 6 | 0) * 60, 30, 30);
     }
-    onkeydown = () => { x += 7; draw(); };
+    onkeydown = () => { x += 7; draw(); return false; };
     onpointerdown = (event) => { if (event.x < 50 && event.y > 800) onkeydown(); };
     draw();
     </script>"""

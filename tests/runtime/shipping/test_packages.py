@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from PIL import Image
 from playloom.runtime.browser.launcher import launch
+from playloom.runtime.records.finding_codes import finding
 from playloom.runtime.records.playtest import Report
 from playloom.runtime.shipping import contents, itch_limits, single_file
 from playloom.runtime.shipping.package_check import check_package
@@ -70,6 +71,14 @@ async def test_a_path_that_works_only_at_the_root_is_found_by_playing_the_packag
     good, bad = await tried("./"), await tried("/")
     assert good.summary and not good.warnings
     assert not bad.summary and "hero.png" in bad.warnings[0] and "not relative" in bad.warnings[0]
+
+
+@pytest.mark.browser
+async def test_what_the_playtest_said_of_a_stores_frame_is_said_again(tmp_path):
+    (tmp_path / "a.zip").write_bytes(contents.as_zip({"index.html": GOOD.encode()}))
+    found = (finding("embed-scroll", "It scrolls."), finding("no-touch", "No tap."))
+    check = await check_package(tmp_path / "a.zip", None, Report(verdict="pass", findings=found))
+    assert check.summary and [text[:11] for text in check.warnings] == ["It scrolls."]
 
 
 PAGE = """\ufeff<!DOCTYPE html><title>灯</title><link rel="stylesheet" href="css/a.css">

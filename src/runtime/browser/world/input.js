@@ -69,6 +69,7 @@ listen(window, "click", (event) => {
 
 function preventDefault(event) {
   const { target, key } = event;
+  noteScrolling(event);
   if (event.type !== "keydown") return event.cancelable && event.preventDefault();
   if (target.isContentEditable || target.matches?.("textarea, select, input:not([type=button])")) return;
   const presses = (key === " " || key === "Enter") && target.matches?.("button, a, input");

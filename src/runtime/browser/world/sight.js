@@ -26,7 +26,7 @@ function readCanvas(canvas, index) {
   try {
     ownPen.drawImage.call(pen, pictureOf(canvas), 0, 0, width, height);
     const pixels = new Int32Array(pen.getImageData(0, 0, width, height).data.buffer);
-    return { ...hashPixels(pixels, width, height), copy: pen.canvas };
+    return { ...hashPixels(pixels, width, height), values: pixels, copy: pen.canvas };
   } catch {
     copyPens[index] = null;
     return null;
@@ -75,7 +75,7 @@ function cells() {
 }
 
 const childFrames = (elements) => elements.filter(({ element }) =>
-  element.localName === "iframe" && element.contentDocument && element.contentWindow.__playloom);
+  /^i?frame$/.test(element.localName) && element.contentDocument && element.contentWindow.__playloom);
 
 function look() {
   const { elements, ...seen } = survey();
@@ -85,6 +85,7 @@ function look() {
     seen.hash = mix(seen.hash, item.pixels?.hash ?? 0);
     if (!stage || area(item.box) >= area(stage.box)) stage = item;
   });
+  stage = stage && (panelOver(stage, elements) ?? stage);
   lastSeen = elements;
   const shown = stage && overlap(stage.box, viewBox());
   const sight = {
@@ -93,6 +94,7 @@ function look() {
     stage: shown && area(shown) > 150 * 100 ? shown : null,
     stageHash: stage?.pixels?.hash ?? 0,
     flat: stage && takesInput(stage) ? stage.pixels?.flat ?? null : null,
+    scene: childFrames(elements).length ? null : sceneOf(elements, stage),
     wipes: wipesOf(elements.map(({ element }) => element)),
     listens: [...listenedKinds],
     idle: !timers.size && !frameRequests.size && !hasWorkers
@@ -102,6 +104,14 @@ function look() {
   };
   for (const frame of childFrames(elements)) addFrame(sight, frame);
   return sight;
+}
+
+/** A game's own canvas, where a larger one behind it is only the page's background. */
+function panelOver(backdrop, elements) {
+  return elements.find((item) => item.pixels && item !== backdrop && backdrop.floating
+    && area(backdrop.box) > area(viewBox()) * 0.9 && area(item.box) > area(viewBox()) / 8
+    && area(item.box) < area(backdrop.box) && isAmid(item, backdrop) && takesInput(item)
+    && (opacityOf(item.style.backgroundColor) === 1 || item.pixels.values[0] >>> 24 === 255));
 }
 
 /** A canvas that lies behind the page or lets clicks through is decoration. */

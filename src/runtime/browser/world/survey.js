@@ -27,7 +27,7 @@ function opacityOf(colour) {
 /** The view, and as much of the page as a player can scroll to. */
 function reachableBox() {
   const root = document.documentElement;
-  const locked = [root, document.body].some((e) => /hidden|clip/.test(getComputedStyle(e).overflowY));
+  const locked = [root, document.body].some((e) => e && /hidden|clip/.test(getComputedStyle(e).overflowY));
   if (locked) return viewBox();
   const [left, upper] = [-view.scrollX(), -view.scrollY()];
   return {
@@ -37,6 +37,14 @@ function reachableBox() {
   };
 }
 
+// A closed shadow root shows as much as an open one.
+const shadowRoots = new WeakMap();
+wrap(Element.prototype, "attachShadow", (attach) => function (options) {
+  const root = attach.call(this, options);
+  shadowRoots.set(this, root);
+  return root;
+});
+
 function visibleElements() {
   const found = [];
   const reach = reachableBox();
@@ -45,6 +53,7 @@ function visibleElements() {
     const style = getComputedStyle(element);
     if (style.display === "none" || style.opacity === "0") return;
     if (element.localName === "script" || element.localName === "style") return;
+    noteHandlers(element); // A wrapper with no size of its own still hears its children.
     const whole = element.getBoundingClientRect();
     if (style.position === "fixed") clip = viewBox();
     const box = overlap(whole, clip);
@@ -53,11 +62,12 @@ function visibleElements() {
       found.push({ element, style, box, whole, floating: floating || placed });
     }
     const clips = element !== document.body && style.position !== "static" && style.overflow === "hidden";
-    for (const child of [...element.children, ...(element.shadowRoot?.children ?? [])]) {
+    for (const child of [...element.children, ...(shadowRoots.get(element) ?? element.shadowRoot)?.children ?? []]) {
       visit(child, clips ? box : clip, floating || placed);
     }
   };
-  visit(document.body, reach, false);
+  noteHandlers(document.documentElement);
+  for (const element of document.documentElement.children) visit(element, reach, false);
   return withoutHidden(found);
 }
 
@@ -84,9 +94,14 @@ function ownText(element) {
   return text.trim();
 }
 
-function looksOf({ element, style, whole }) {
+function looksOf(item) {
+  const { element, whole } = item;
   const place = [whole.left + view.scrollX(), whole.top + view.scrollY(), whole.width, whole.height];
-  let looks = place.map(Math.round).join() + ownText(element);
+  return place.map(Math.round).join() + ownText(element) + (item.paint = paintOf(item));
+}
+
+function paintOf({ element, style }) {
+  let looks = "";
   for (const name of LOOKS) looks += style[name];
   if (element instanceof SVGElement) return looks + style.fill + style.stroke + style.d;
   if (element.localName === "img") return looks + element.src;
@@ -130,7 +145,7 @@ function describeButton({ element, box }) {
   const inView = area(shown) > area(box) / 2;
   const middle = middleOf(inView ? shown : box);
   const hit = inView ? document.elementFromPoint(middle.x, middle.y) : null;
-  const reached = !hit || element.contains(hit) || hit.shadowRoot;
+  const reached = !hit || element.contains(hit) || hit.shadowRoot || shadowRoots.has(hit);
   const label = element.innerText || element.getAttribute("value") || "";
   return {
     ...middle,
@@ -163,14 +178,13 @@ function liesUnderCanvas({ element, box }) {
 
 function survey() {
   const seen = { hash: 0, texts: [], buttons: [], fields: [], elements: [] };
-  if (!document.body) return seen;
+  if (!document.documentElement) return seen;
   noteHandlers(window);
   noteHandlers(document);
   seen.elements = visibleElements();
   const sentences = new Map();
   for (const item of seen.elements) {
     const { element, box } = item;
-    noteHandlers(element);
     seen.hash = mixText(seen.hash, looksOf(item));
     if (element.localName === "canvas") seen.texts.push(...canvasTexts(item));
     else if (ownText(element)) {

@@ -3,6 +3,7 @@
 import math
 import time
 from contextlib import suppress
+from itertools import cycle, islice
 
 from ...browser.observation import Observation
 from ...browser.page import Page
@@ -10,10 +11,13 @@ from ...records.finding_codes import finding
 from ...records.playtest import Finding
 from ...records.text import one_line
 from ..evidence import is_flat
-from . import diagnosis
-from .control_deck import ARROWS, NOT_KEYS, WASD
+from . import diagnosis, embedding
+from .control_deck import ARROWS, NOT_KEYS, OPPOSITE, WASD
 from .control_run import ControlRun, Unrepeatable
+from .dead_controls import DeadControlCheck
+from .decoration import POINTING
 from .explorer import Explorer
+from .named_controls import named_controls
 from .screen_text import asks_for_keys, promises_movement
 from .screenshot_schedule import ScreenshotSchedule
 from .steering import SteeringCheck
@@ -27,6 +31,8 @@ COUNTDOWN_WAIT_SECONDS = 190
 _MAX_CPU_SECONDS = 25
 _SLOW_FRAME_SECONDS = 1 / 30
 _GIVE_UP_STEPS = 24
+_DISCOVERY_REPLAYS = 3
+_MAX_STORY_STEPS = 1000
 
 
 class BlindPlay:
@@ -38,8 +44,11 @@ class BlindPlay:
         self.explorer = Explorer(page, timeline, self.screenshots)
         self._control_run = ControlRun(page, timeline)
         self._steering = SteeringCheck(self.explorer, self._control_run)
+        self._dead_controls = DeadControlCheck(self.explorer, self._steering, self._control_run)
         self.fault: Finding | None = None
         """What the play itself showed to be wrong."""
+        self.findings: list[Finding] = []
+        """What else it found, in a game that may well play on."""
         self.steered = False
         self.doubt = ""
         """Why the play could not be judged."""
@@ -88,17 +97,25 @@ class BlindPlay:
     async def play_rest(self) -> None:
         shot = self.screenshots.shots[-1]
         await self._control_run.follow(self.explorer.finish_first_deck(), until=1)
+        began = self.page.seconds
         with suppress(Unrepeatable):
-            await self._steering.discover(replays=3)
-            self.fault = await self._check_named_keys()
-        await self._control_run.follow(self._play_on())
+            await self._check_controls()
+        await self._control_run.follow(self._play_on(began))
         await self._steer_again()
+        if not self.fault:
+            with suppress(Unrepeatable):
+                self.findings += await self._dead_controls.finish()
+                self.fault = await self._check_hero_is_seen()
         if not self.fault:
             await self._try_the_rest()
         if self.fault or is_flat(shot):
             shot = await self.screenshots.take()
         hidden = await diagnosis.not_visible(self.page, self.timeline, shot, steers=not self.fault)
         self.fault = hidden or self.fault
+        if self.fault and self.fault.code == "blank":
+            self.findings.clear()  # where nothing can be seen, no control shows its effect
+        self.findings += embedding.scrolls_host(self.page, self.explorer.controls)
+        self.findings += await embedding.needs_storage(self.page, self.timeline)
 
     async def fault_to_report(self) -> Finding | None:
         """`fault`, unless an exception already explains why the game stopped or never started."""
@@ -109,7 +126,29 @@ class BlindPlay:
                 return None
         if not fault or fault.code in ("blank", "off-screen"):
             return fault
+        if fault.code == "ignores-input":
+            steering = self._steering
+            fault = diagnosis.with_decoration(fault, steering.saw_cursor, steering.saw_switch)
         return await diagnosis.with_listeners(self.page, fault)
+
+    async def _check_controls(self) -> None:
+        """The controls that the game names come first. Any replays left over look for others."""
+        budget = self._control_run.replays + _DISCOVERY_REPLAYS
+        await self._dead_controls.begin()
+        if (left := budget - self._control_run.replays) > 0:
+            await self._steering.discover(replays=left)
+        self.fault = await self._check_named_keys()
+
+    async def _check_hero_is_seen(self) -> Finding | None:
+        """A moving background and a HUD that answers can hide that nothing else is drawn."""
+        keys = OPPOSITE.keys() & self.explorer.controls
+        named = keys & named_controls(self.timeline.lines()).keys()
+        if self._steering.keys_move_scene or not (named or len(keys) > 2):
+            return None
+        if not await self._steering.decoration.moves_only_numbers():
+            return None
+        message = "What the keys move cannot be seen: they change only numbers in the HUD."
+        return finding("blank", message)
 
     async def _check_named_keys(self) -> Finding | None:
         """Test the keys that the game names. A mute button alone can pass for steering."""
@@ -130,14 +169,15 @@ class BlindPlay:
             return await self._steering.prove(1, briefly=True)
         return None
 
-    async def _play_on(self) -> None:
+    async def _play_on(self, began: float) -> None:
         explorer, timeline = self.explorer, self.timeline
         # With no text, and nothing that moves by itself, a long play would show no more.
         bare = all(moment.seen.idle and not moment.seen.lines for moment in timeline)
         self.screenshots.burst = 3 if bare else 10
-        until = self.page.seconds + (5 if bare else PLAY_SECONDS)
+        until = max(began + (0 if bare else PLAY_SECONDS), self.page.seconds + 5)
         while self.page.seconds < until and not self._stuck() and not await self._out_of_cpu():
             await explorer.turn()
+        await self._read_on()
         if self._stuck():
             return
         at_title = "start" in timeline.last.prompts.values()
@@ -146,6 +186,18 @@ class BlindPlay:
         if not at_title and "start" in timeline.last.prompts.values():
             await explorer.turn()  # Escape has quit to the title, where no ending would come
         await self._wait_for_an_ending()
+
+    async def _read_on(self) -> None:
+        """Follow a story for as long as it has new pages: each costs only a few frames."""
+        explorer, timeline = self.explorer, self.timeline
+        controls = [name for name in explorer.controls if name not in POINTING]
+        if not controls or OPPOSITE.keys() & controls:
+            return
+        while len(timeline) < _MAX_STORY_STEPS and timeline.turns_pages():
+            if timeline.endings() or await self._out_of_cpu():
+                return
+            for control in islice(cycle(controls), 8):
+                await explorer.turn(await explorer.step_for(control))
 
     async def _wait_for_an_ending(self) -> None:
         explorer, timeline = self.explorer, self.timeline

@@ -54,7 +54,10 @@ class Candidates:
         short = [t for t in seen.texts if t.over and len(t.text) < 40]
         labels = [t for t in short if purpose_of_label(t.text) in ("choice", "pause")]
         links = [b for b in seen.buttons[:40] if b.leaves and purpose_of(b) == "play"]
+        # A story's only ways on may read like a menu's buttons: `Help` and `Exit`.
+        has_choices = any(purpose_of(b) == "play" for b in seen.buttons)
         return [
+            *([] if has_choices or seen.canvas else self.clicks("aside", "exit")[::-1]),
             *self.to_pass_prompt(),
             *self.to_start_round(),
             *self.clicks("choice"),

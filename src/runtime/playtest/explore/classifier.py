@@ -1,15 +1,19 @@
 """Decides whether a response to input was steering, or only a prompt or a widget answering."""
 
+import math
 from typing import Literal
 
 from ...browser.observation import Observation
 from .control_run import Response
-from .screen_text import METER, asks_for_keys, prompts_in, without_numbers
+from .screen_text import METER, asks_for_keys, prompts_in, purpose_of_label, without_numbers
 from .timeline import Timeline
 
 Kind = Literal["steers", "opens", "doubtful", "widget"]
 """What a response shows. One that `opens` got past a prompt; a `doubtful` one may have."""
 START_KEYS = ("Space", "Enter")
+SMALL_CHANGE = 0.05
+"""The share of the window that a cursor or an icon can change."""
+_ICON_PIXELS = 40
 _MIN_GAME_AREA = 300 * 300
 _MAX_METER_AREA = 200 * 100
 _MAX_WIDGETS = 2
@@ -22,6 +26,7 @@ class ResponseClassifier:
         self._timeline = timeline
         self._unanswered = unanswered
         self._widgets: set[object] = set()
+        self._switches: list[tuple[float, ...]] = []
 
     def could_steer(self, index: int) -> bool:
         """Whether a step is worth a test: it is input, and not meant for a menu or a widget."""
@@ -29,6 +34,8 @@ class ResponseClassifier:
         if not moment.step.is_input or moment.menu_input:
             return False
         if self._pointed_at(index) in self._widgets and len(self._widgets) <= _MAX_WIDGETS:
+            return False
+        if self._at_switch(index) and len(self._switches) <= _MAX_WIDGETS:
             return False
         prompts_gone = before.prompts.keys() - moment.prompts.keys()
         at_prompt = before.blocking or prompts_gone or moment.blocking == "paused"
@@ -66,6 +73,34 @@ class ResponseClassifier:
             and moment.seen.lines == before.lines
         )
         return "doubtful" if (wordless and scene_cut) or stops else "steers"
+
+    def may_be_cursor(self, response: Response) -> bool:
+        """Whether all that a move changed is small, in a game that takes other input too."""
+        seen, without = self._timeline[response.shown].seen, response.without_input
+        takes_more = "moves" in seen.listens and bool(seen.listens & {"buttons", "keys"})
+        return takes_more and seen.lines == without.lines and seen.distance(without) <= SMALL_CHANGE
+
+    def may_be_switch(self, response: Response) -> bool:
+        """Whether a click at the side of a canvas changed no more than an icon or its label."""
+        step, seen = self._timeline[response.cause].step, self._timeline[response.shown].seen
+        if step.verb != "click" or not step.numbers or not seen.canvas:
+            return False
+        words = set(seen.lines) ^ set(response.without_input.lines)
+        return (
+            len(self._switches) <= _MAX_WIDGETS
+            and not seen.canvas.inset(0.15).contains(*step.numbers)
+            and seen.distance(response.without_input) <= SMALL_CHANGE / 2
+            and all(len(line) < 4 or purpose_of_label(line) == "aside" for line in words)
+        )
+
+    def add_switch(self, index: int) -> bool:
+        """False once there are so many that they must be the game, as in Lights Out."""
+        self._switches.append(self._timeline[index].step.numbers[:2])
+        return len(self._switches) <= _MAX_WIDGETS
+
+    def _at_switch(self, index: int) -> bool:
+        place = self._timeline[index].step.numbers[:2]
+        return len(place) == 2 and any(math.dist(place, at) < _ICON_PIXELS for at in self._switches)
 
     def _is_button_move(self, index: int) -> bool:
         """A click that changes the text while its button stays, such as Rock after `You win`."""

@@ -2,12 +2,13 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from ...browser.observation import Observation
 from ...browser.page import LabelNotFound, Page
+from ...browser.steps import Step
 from .timeline import Timeline
 
 
@@ -30,6 +31,7 @@ class ControlRun:
         """`page` is the one whose play `timeline` records."""
         self.comparing = False
         """The play itself is waiting for a replay."""
+        self.replays = 0
         self._page = page
         self._timeline = timeline
         self._next_step: int | None = None
@@ -69,32 +71,44 @@ class ControlRun:
 
     async def first_response(self, start: int, blocked: Callable[[int], bool]) -> Response | None:
         """The first difference that it makes to block the chosen steps, from `start` on."""
+        timeline = self._timeline
+        if not (steps := list(filter(blocked, range(start, len(timeline))))):
+            return None
+        async for index, seen in self.replay(steps[0], steps):
+            if seen.differs(timeline[index].seen):
+                return Response(max(step for step in steps if step <= index), index, seen)
+        self._next_step = len(timeline)
+        return None
+
+    async def replay(
+        self, start: int, blocked: Collection[int] = (), instead: Mapping[int, Step] | None = None
+    ) -> AsyncIterator[tuple[int, Observation]]:
+        """What each step from `start` on shows, with some `blocked` or replaced."""
+        self.replays += 1
+        with self._comparison():
+            page = await self._just_before(start)
+        self._next_step = None
+        for index in range(start, len(self._timeline)):
+            step = (instead or {}).get(index, self._timeline[index].step)
+            with self._comparison():
+                seen = await page.play_and_look(step, index in blocked)
+            yield index, seen
+
+    @contextmanager
+    def _comparison(self) -> Iterator[None]:
         self.comparing = True
         try:
-            return await self._compare(start, blocked)
+            yield
         except LabelNotFound:
             raise Unrepeatable from None
         finally:
             self.comparing = False
 
-    async def _compare(self, start: int, blocked: Callable[[int], bool]) -> Response | None:
-        timeline = self._timeline
-        first = next((index for index in range(start, len(timeline)) if blocked(index)), None)
-        if first is None:
-            return None
+    async def _just_before(self, index: int) -> Page:
         for _ in range(2):
-            page = await self._catch_up(first, first - 1)
-            if (await page.look()).hash == timeline[first - 1].seen.hash:
-                break
+            page = await self._catch_up(index, index - 1)
+            if (await page.look()).hash == self._timeline[index - 1].seen.hash:
+                return page
             # A clear may have been partial, as under a clip, so skipping was wrong.
             self._next_step, self._draws_everything = None, True
-        else:
-            raise Unrepeatable
-        cause, self._next_step = first, None
-        for index in range(first, len(timeline)):
-            cause = index if blocked(index) else cause
-            seen = await page.play_and_look(timeline[index].step, blocked(index))
-            if seen.differs(timeline[index].seen):
-                return Response(cause, index, seen)
-        self._next_step = len(timeline)
-        return None
+        raise Unrepeatable

@@ -36,7 +36,28 @@ async def not_visible(page: Page, timeline: Timeline, shot: Shot, steers: bool) 
         return finding("blank", message, **_moment_of(timeline, since))
     if last.canvas and last.canvas_colour is None and not steers and is_flat(shot, last.canvas):
         return finding("blank", "What is drawn on the canvas cannot be told from its background.")
+    if steers and _is_bare(timeline):
+        return finding("blank", "The canvas is blank: all through the play, it shows only its HUD.")
     return None
+
+
+def _is_bare(timeline: Timeline) -> bool:
+    """Whether the play showed one scene throughout, with nothing in it."""
+    playing = [moment.seen for moment in timeline if not moment.blocking]
+    if any(purpose_of(button) == "play" for seen in playing for button in seen.buttons):
+        return False
+    scenes = {seen.scene for seen in playing}
+    return len(playing) >= 10 and len(scenes) == 1 and all(s and s.bare for s in scenes)
+
+
+def with_decoration(fault: Finding, cursor: bool, switch: bool) -> Finding:
+    """Says what did answer, or the message would seem to be wrong."""
+    sentences = [fault.message]
+    if cursor:
+        sentences.append("Something follows the pointer, but that changes nothing in the game.")
+    if switch:
+        sentences.append("A switch at the side, such as for sound, does answer.")
+    return fault.model_copy(update={"message": " ".join(sentences)})
 
 
 async def with_listeners(page: Page, fault: Finding) -> Finding:

@@ -71,7 +71,7 @@ class Explorer:
             await self._rescue()
         elif still == _WAKE_STEPS and self._wake_step:
             await self.act(self._wake_step)
-        await self.act(step or await self._next_step())
+        await self.act(step or await self.step_for(self._draw()))
 
     def _note_round_start(self, step: str) -> None:
         """In a one-button game, what starts a round also plays it, so try that again at once."""
@@ -137,8 +137,10 @@ class Explorer:
             if moment.prompts.keys() - self.timeline.last.prompts.keys():
                 self._passed_by[frozenset(moment.prompts)] = step
 
-    async def _next_step(self) -> str:
-        control = self._deck.draw(self.timeline.seen, self.controls)
+    def _draw(self) -> str:
+        return self._deck.draw(self.timeline.seen, self.controls)
+
+    async def step_for(self, control: str) -> str:
         if control in OPPOSITE:
             return f"press {control} {self._deck.hold_seconds}"
         if control not in NOT_KEYS:

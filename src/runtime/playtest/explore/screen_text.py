@@ -52,6 +52,12 @@ _PURPOSES: dict[Purpose, re.Pattern[str]] = {
     ),
     "choice": _pattern(r"^\W*(easy|normal|medium|hard|expert|beginner|[12] ?(p|players?))\b"),
 }
+_MENU_FILLER = _pattern(
+    r"\b(the|to|of|my|your|all|and|in|up|out|on|off|is|with|toggle|turn|show|hide|view|open|close"
+    r"|back|return|main|go|get|use|un|enable|disable|switch|change|game|play|level|move|last|data"
+    r"|progress|scores?|results?|effects?|mode|left|it|title|screen|desktop|load|slot|file|d)\b"
+)
+"""What a menu's button may say beside the word that gives its purpose."""
 _KEY = r"(?:space(?:bar)?|enter|return|shift|ctrl|esc(?:ape)?|tab|backspace|[a-z0-9])"
 _NAMED_KEYS = (
     _pattern(rf"\b(?:press|hit|hold|tap|use|push)\s+(?:the\s+)?[\[\"'(<]?({_KEY})\b(?!')"),
@@ -96,14 +102,24 @@ def purpose_of(button: Button) -> Purpose:
     words = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", button.name)
     name = re.sub(r"(?i)\b(btn|button)\b", "", words)
     purpose = purpose_of_label(button.label)
-    return purpose if worded or purpose != "play" else purpose_of_label(name.strip())
+    return purpose if worded or purpose != "play" else _purpose_in(name.strip())
 
 
 @lru_cache(maxsize=4096)
 def purpose_of_label(label: str) -> Purpose:
-    if len(label) > 60:
+    """A story's choice may hold a menu's word among others, as `Help him pull` does."""
+    purpose = _purpose_in(label)
+    if purpose not in ("exit", "pause", "aside"):
+        return purpose
+    for words in _PURPOSES.values():
+        label = words.sub(" ", label)
+    return "play" if re.search(r"[A-Za-z]{2}", _MENU_FILLER.sub(" ", label)) else purpose
+
+
+def _purpose_in(text: str) -> Purpose:
+    if len(text) > 60:
         return "play"
-    return next((kind for kind, words in _PURPOSES.items() if words.search(label)), "play")
+    return next((kind for kind, words in _PURPOSES.items() if words.search(text)), "play")
 
 
 def keys_named(lines: tuple[str, ...]) -> list[str]:

@@ -3,7 +3,9 @@
 from collections.abc import AsyncIterator, Collection, Sequence
 
 from .classifier import START_KEYS, Kind, ResponseClassifier
+from .control_deck import OPPOSITE
 from .control_run import ControlRun, Response
+from .decoration import POINTING, DecorationCheck
 from .explorer import Explorer
 from .screen_text import asks_for_keys
 
@@ -20,8 +22,16 @@ class SteeringCheck:
         self._unanswered: set[int] = set()
         """The steps that were shown to go the same way with their input blocked."""
         self._classifier = ResponseClassifier(self._timeline, self._unanswered)
+        self.decoration = DecorationCheck(explorer, control_run, self._classifier)
         self._next_to_examine = 1
         self._replays = 0
+        self._cursor_steps: list[int] = []
+        """Moves whose answer may only be a crosshair or a highlight."""
+        self._doubts_pointing = False
+        self._pointing_steers = False
+        self.saw_switch = False
+        self.keys_move_scene = False
+        """Whether a direction key was seen to change more than a number in the HUD."""
 
     @property
     def last_steered(self) -> int:
@@ -30,19 +40,86 @@ class SteeringCheck:
     async def prove(self, needed: int, briefly: bool = False) -> bool:
         """Play with growing effort until `needed` inputs are shown to steer."""
         start = self._next_to_examine = len(self._timeline)
+        again = bool(self._explorer.controls)
+        self._cursor_steps = []
+        self._doubts_pointing = not self._pointing_steers and bool(
+            set(self._explorer.controls) - POINTING
+        )
+        rounds = 0
         async for _ in self._play_in_rounds(briefly):
-            self._replays = 0
+            self._replays, rounds = 0, rounds + 1
             while len(self._proven_steps(start)) < needed:
-                if not (response := await self._next_response()):
+                response = await self._next_response(POINTING if self._doubts_pointing else ())
+                if not response:
                     break
-                self._responses[response.cause] = self._classifier.classify(response, start)
+                self._responses[response.cause] = await self._classify(response, start, briefly)
             if len(proven := self._proven_steps(start)) >= needed:
-                for index in proven:
-                    self._responses[index] = "steers"
-                    if (control := self._timeline[index].control) not in self._explorer.controls:
-                        self._explorer.controls.append(control)
+                return self._accept(proven)
+            if (2 if again else 1) <= rounds <= 3 and await self._pointing_has_effect(start):
                 return True
+        if rounds > 3 and await self._pointing_has_effect(start):
+            return True
+        if self._cursor_steps and not again and not self.decoration.wants_more_than_pointing():
+            self._pointing_steers = True
+            return self._accept(self._cursor_steps)
         return False
+
+    async def _classify(self, response: Response, start: int, briefly: bool) -> Kind:
+        classifier, index = self._classifier, response.cause
+        kind = classifier.classify(response, start)
+        if briefly or kind not in ("steers", "doubtful"):
+            return kind
+        pointing = self._timeline[index].control in POINTING and not self._pointing_steers
+        if pointing and classifier.may_be_cursor(response):
+            self._cursor_steps.append(index)
+            self._doubts_pointing = True
+            return "widget"
+        if classifier.may_be_switch(response) and await self.decoration.is_switch(index):
+            self.saw_switch = True
+            return "widget" if classifier.add_switch(index) else kind
+        return kind
+
+    async def _pointing_has_effect(self, start: int) -> bool:
+        points = self._cursor_steps or POINTING & set(self._explorer.controls)
+        if not (self._doubts_pointing and points):
+            return False
+        if (index := await self.decoration.pointing_with_effect(start)) is None:
+            return False
+        self._responses[index], self._pointing_steers = "steers", True
+        return self._accept(self._cursor_steps)
+
+    def _accept(self, steps: list[int]) -> bool:
+        for index in steps:
+            self._responses[index] = "steers"
+            if (control := self._timeline[index].control) not in self._explorer.controls:
+                self._explorer.controls.append(control)
+        return True
+
+    @property
+    def saw_cursor(self) -> bool:
+        """Whether something followed the pointer, to no effect."""
+        return bool(self._cursor_steps) and not self._pointing_steers
+
+    async def silent(self, controls: Collection[str], start: int) -> set[str]:
+        """Those of `controls` that made no difference from the step `start` on."""
+        left, self._next_to_examine, self._replays = set(controls), start, 0
+        while left and (response := await self._next_response(self._all_but(left))):
+            left.discard(self._timeline[response.cause].control)
+            if self._classifier.classify(response, 0) == "steers":
+                self._accept([response.cause])
+        return left
+
+    async def any_answers(self, controls: Collection[str], start: int) -> bool:
+        self._next_to_examine, self._replays = start, 0
+        return bool(await self._next_response(self._all_but(controls)))
+
+    def tries_in_vain(self, control: str, start: int) -> int:
+        """How often a control was shown to make no difference, with no prompt in the way."""
+        steps = (i for i in self._unanswered if i >= start and self._timeline[i].control == control)
+        return sum(map(self._classifier.could_steer, steps))
+
+    def _all_but(self, controls: Collection[str]) -> set[str]:
+        return {moment.control for moment in self._timeline} - set(controls)
 
     async def discover(self, replays: int) -> None:
         """Find more controls in the play so far, by blocking all but those already known."""
@@ -64,7 +141,7 @@ class SteeringCheck:
         for key in [*keys, *reversed(keys)]:
             await self._explorer.turn(f"press {key} 0.4")
         self._next_to_examine, self._replays = start, 0
-        if await self._next_response({moment.control for moment in timeline} - set(keys)):
+        if await self._next_response(self._all_but(keys)):
             return False
         shown = (i for i in self._unanswered if i >= start and not timeline[i - 1].blocking)
         return {timeline[i].control for i in shown if not timeline[i].menu_input} >= set(keys)
@@ -122,6 +199,13 @@ class SteeringCheck:
 
     async def _next_response(self, allowed: Collection[str] = ()) -> Response | None:
         """The next step whose input made a difference. `allowed` controls are never blocked."""
+        response = await self._find_response(allowed)
+        if response and self._timeline[response.cause].control in OPPOSITE:
+            scene = self._timeline[response.shown].seen.scene
+            self.keys_move_scene |= not scene or scene != response.without_input.scene
+        return response
+
+    async def _find_response(self, allowed: Collection[str]) -> Response | None:
         timeline = self._timeline
 
         def blocked(index: int) -> bool:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from ...browser.observation import Observation
 from ...browser.steps import Step, parse_step
-from .screen_text import FINAL, Prompt, only_offers_restart, prompt_in, prompts_in
+from .screen_text import FINAL, Prompt, only_offers_restart, prompt_in, prompts_in, without_numbers
 
 _BLINK_SECONDS = 1.5
+_PAGE_STEPS = 24
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,18 @@ class Timeline(list[Moment]):
             for m in self[-3:]
         ]
         return len(rows) == 3 and any(a > b > c for a, b, c in zip(*rows, strict=False))
+
+    def turns_pages(self) -> bool:
+        """Whether the last steps kept bringing up text that had not been shown before."""
+        # A running game's numbers change by themselves, so there only new words count.
+        read = str if self.seen.idle else without_numbers
+        known = {read(line) for moment in self[:-_PAGE_STEPS] for line in moment.seen.lines}
+        pages = 0
+        for moment in self[-_PAGE_STEPS:]:
+            lines = set(map(read, moment.seen.lines))
+            pages += not lines <= known
+            known |= lines
+        return pages * 6 >= _PAGE_STEPS
 
     def endings(self) -> list[int]:
         """The steps at which an ending came up."""

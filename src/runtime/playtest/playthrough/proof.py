@@ -4,6 +4,7 @@ import asyncio
 from copy import deepcopy
 from dataclasses import dataclass, field
 
+from ...browser.fault_log import ScriptUse
 from ...browser.page import OPENING_SECONDS, Site, open_page
 from ...browser.watchdog import GameAborted
 from ...records.playtest import Finding
@@ -25,7 +26,7 @@ class Proof:
     progress: Progress = field(default_factory=Progress)
     findings: list[Finding] = field(default_factory=list)
     """Faults of the game, each with its stage."""
-    blocked_scripts: dict[Finding, bool] = field(default_factory=dict)
+    blocked_scripts: dict[Finding, ScriptUse] = field(default_factory=dict)
     album: Album = field(default_factory=lambda: Album({}))
     state: State = field(default_factory=State)
     out_of_time: bool = False

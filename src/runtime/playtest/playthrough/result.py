@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ...browser.fault_log import ScriptUse
 from ...records.playtest import Finding, Playthrough
 
 _MOVING_KEYS = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "KeyW", "KeyA", "KeyS", "KeyD"}
@@ -11,7 +12,7 @@ _MOVING_KEYS = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "KeyW", "KeyA
 class Result:
     playthrough: Playthrough
     findings: list[Finding]
-    blocked_scripts: dict[Finding, bool]
+    blocked_scripts: dict[Finding, ScriptUse]
     keys: frozenset[str]
     """The codes of the keys that were pressed."""
     not_reached: tuple[str, ...] = ()

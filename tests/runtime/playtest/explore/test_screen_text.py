@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from playloom.runtime.playtest.explore.named_controls import named_controls
 from playloom.runtime.playtest.explore.screen_text import keys_named, prompt_in, purpose_of_label
 from playloom.runtime.records import finding_codes
 
@@ -26,7 +27,13 @@ def test_prompts(line, kind):
 
 @pytest.mark.parametrize(
     ("label", "purpose"),
-    [("New Game", "again"), ("🔊", "aside"), ("Hard", "choice"), ("Roll", "play")],
+    [
+        *[("New Game", "again"), ("🔊", "aside"), ("Hard", "choice"), ("Roll", "play")],
+        *[("Sound: on", "aside"), ("Back to main menu", "aside"), ("How to play", "aside")],
+        *[("Quit game", "exit"), ("Share your score", "exit"), ("Pause (P)", "pause")],
+        *[("Refuse to help", "play"), ("Save her", "play"), ("Sign the treaty", "play")],
+        *[("Ask about the key", "play"), ("Resume the journey", "play")],
+    ],
 )
 def test_buttons(label, purpose):
     assert purpose_of_label(label) == purpose
@@ -34,6 +41,25 @@ def test_buttons(label, purpose):
 
 def test_keys_that_instructions_name():
     assert set(keys_named(("Press J to jump. K: kick", "Q / E turn"))) == {"j", "k", "q", "e"}
+
+
+@pytest.mark.parametrize(
+    ("line", "names", "always"),
+    [
+        ("← → to run · Space to jump", "ArrowLeft ArrowRight Space", "Space"),
+        ("Move: A/D. Fire: Z or X. P to pause", "a d x z", "x z"),
+        ("[E] interact, Click to shoot", "click e", ""),
+        ("Space to fire missiles", "Space", ""),
+        ("Space to shoot once you have a bow", "Space", ""),
+        ("Press Space to start", "", ""),
+        ("A bomb lies here. Move the mouse to aim the arrow", "", ""),
+        ("Turn left or right?", "", ""),
+    ],
+)
+def test_controls_that_a_game_promises(line, names, always):
+    named = named_controls((line,))
+    assert sorted(named) == names.split()
+    assert sorted(name for name in named if named[name].always) == always.split()
 
 
 def test_the_manual_explains_every_code():
