@@ -5,38 +5,27 @@ const MAX_LABEL_LINES = 4;
 
 /**
  * @typedef {{text: string, x: number, y: number}} DrawnText
- * @typedef {{texture: WebGLTexture | null, frame: number}} Binding
- * @typedef {object} Textures
- * @property {number} unit The active one.
- * @property {Binding[]} bound By unit, each with the frame in which it was last bound or filled.
- * @property {WeakMap<WebGLTexture, DrawnText[]> | null} words Null until a texture has any.
- * @property {WebGLProgram | null} program
- * @property {WeakMap<WebGLTexture, number>} readAt The frame in which each was last read out.
+ * @typedef {object} Label A texture with words on it.
+ * @property {DrawnText[]} texts
+ * @property {number} boundAt The frame in which it was last bound or filled.
+ * @property {number} readAt The frame in which its words were last noted.
  */
 
-/** @type {WeakMap<WebGLRenderingContext, Textures>} */
-const texturesByContext = new WeakMap();
-/** @type {WeakMap<WebGLProgram, number>} */
-const samplerCounts = new WeakMap();
+/** @type {WeakMap<object, Label>} By texture. */
+const textureLabels = new WeakMap();
+/** @type {WeakSet<GLContext>} */
+const labelledContexts = new WeakSet();
 
-/**
- * @param {object} prototype
- * @param {string} names
- * @param {(textures: Textures, values: any[], gl: WebGLRenderingContext) => unknown} react
- */
-function afterGlCalls(prototype, names, react) {
+/** @type {(names: string, react: (context: GLContext, values: any[]) => void) => void} */
+function afterGamesGLCalls(names, react) {
+  /** @param {Function} method */
+  const watched = (method) => /** @type {(this: object, ...values: any[]) => void} */ (function (...values) {
+    method.apply(this, values);
+    const context = glContexts.get(this);
+    if (context && !context.replaying) react(context, values);
+  });
   for (const name of names.split(" ")) {
-    wrap(prototype, name, (/** @type {Function} */ call) =>
-      /** @this {WebGLRenderingContext} @param {any[]} values */
-      function (...values) {
-        call.apply(this, values);
-        let textures = texturesByContext.get(this);
-        if (!textures) {
-          textures = { unit: 0, bound: [], words: null, program: null, readAt: new WeakMap() };
-          texturesByContext.set(this, textures);
-        }
-        react(textures, values, this);
-      });
+    for (const { prototype } of [WebGLRenderingContext, GL]) wrap(prototype, name, watched);
   }
 }
 
@@ -57,47 +46,29 @@ function textsOnTexture(source, target) {
   return lines.length > MAX_LABEL_LINES ? [] : lines.map((text) => ({ text, x: 0, y: 0 }));
 }
 
-/**
- * @param {WebGLRenderingContext} gl
- * @param {WebGLProgram} program
- */
-function samplersIn(gl, program) {
-  if (!samplerCounts.has(program)) {
-    const length = gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) ?? 0;
-    const uniforms = Array.from({ length }, (_, index) => gl.getActiveUniform(program, index));
-    const sizes = uniforms.map((uniform) => (uniform?.type === gl.SAMPLER_2D ? uniform.size : 0));
-    samplerCounts.set(program, sizes.reduce((sum, size) => sum + size, 0));
+afterGamesGLCalls("texImage2D texSubImage2D", (context, values) => {
+  const texture = context.textures.get(textureKey(context.unit, values[0]));
+  if (!texture || readingPhaser) return;
+  const source = values.at(-1);
+  const texts = drawings.has(source) ? textsOnTexture(source, context.gl.canvas) : [];
+  if (!texts.length) return void textureLabels.delete(texture);
+  textureLabels.set(texture, { texts, boundAt: clock.frame, readAt: -1 });
+  labelledContexts.add(context);
+});
+
+afterGamesGLCalls("bindTexture", (_, [, texture]) => {
+  const label = textureLabels.get(texture);
+  if (label) label.boundAt = clock.frame;
+});
+
+afterGamesGLCalls("drawArrays drawElements drawArraysInstanced drawElementsInstanced", (context) => {
+  if (!labelledContexts.has(context)) return;
+  const samples = samplesOf(context, glPrograms.get(context.selection.program ?? context));
+  for (const { image } of samples) {
+    const label = image?.object && textureLabels.get(image.object);
+    // A sprite batch has many samplers, and leaves a texture bound when it is done with it.
+    if (!label || label.readAt === clock.frame || (samples.length > 4 && label.boundAt !== clock.frame)) continue;
+    label.readAt = clock.frame;
+    for (const { text, x, y } of label.texts) noteText(context.gl.canvas, text, x, y);
   }
-  return samplerCounts.get(program);
-}
-
-for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
-  afterGlCalls(prototype, "useProgram", (textures, [program]) => (textures.program = program));
-  afterGlCalls(prototype, "activeTexture", (textures, [unit], gl) => (textures.unit = unit - gl.TEXTURE0));
-  afterGlCalls(prototype, "bindTexture", (textures, [target, texture], gl) => {
-    if (target === gl.TEXTURE_2D) textures.bound[textures.unit] = { texture, frame: clock.frame };
-  });
-
-  afterGlCalls(prototype, "texImage2D texSubImage2D", (textures, values, gl) => {
-    const binding = textures.bound[textures.unit];
-    if (!binding?.texture || values[0] !== gl.TEXTURE_2D || readingPhaser) return;
-    const source = values.at(-1);
-    const texts = drawings.has(source) ? textsOnTexture(source, gl.canvas) : [];
-    if (texts.length) (textures.words ??= new WeakMap()).set(binding.texture, texts);
-    else textures.words?.delete(binding.texture);
-    binding.frame = clock.frame;
-  });
-
-  const draws = "drawArrays drawElements drawArraysInstanced drawElementsInstanced";
-  afterGlCalls(prototype, draws, ({ bound, words, program, readAt }, _, gl) => {
-    if (!words || !program) return;
-    bound.forEach(({ texture, frame }, unit) => {
-      if (!texture || !words.has(texture) || readAt.get(texture) === clock.frame) return;
-      // Engines leave a texture bound when they are done with it.
-      const samplers = samplersIn(gl, program);
-      if (!(frame === clock.frame ? samplers : unit === 0 && samplers === 1)) return;
-      readAt.set(texture, clock.frame);
-      for (const { text, x, y } of words.get(texture) ?? []) noteText(gl.canvas, text, x, y);
-    });
-  });
-}
+});

@@ -31,7 +31,6 @@ COUNTDOWN_WAIT_SECONDS = 190
 _MAX_CPU_SECONDS = 25
 _SLOW_FRAME_SECONDS = 1 / 30
 _GIVE_UP_STEPS = 24
-_DISCOVERY_REPLAYS = 3
 _MAX_STORY_STEPS = 1000
 
 
@@ -132,11 +131,11 @@ class BlindPlay:
         return await diagnosis.with_listeners(self.page, fault)
 
     async def _check_controls(self) -> None:
-        """The controls that the game names come first. Any replays left over look for others."""
-        budget = self._control_run.replays + _DISCOVERY_REPLAYS
+        """Each control costs a replay, so a game that says how to move is taken at its word."""
         await self._dead_controls.begin()
-        if (left := budget - self._control_run.replays) > 0:
-            await self._steering.discover(replays=left)
+        named = named_controls(self.timeline.lines()).keys()
+        if not named & OPPOSITE.keys() & set(self.explorer.controls):
+            await self._steering.discover(replays=3)
         self.fault = await self._check_named_keys()
 
     async def _check_hero_is_seen(self) -> Finding | None:

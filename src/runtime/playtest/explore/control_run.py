@@ -31,7 +31,6 @@ class ControlRun:
         """`page` is the one whose play `timeline` records."""
         self.comparing = False
         """The play itself is waiting for a replay."""
-        self.replays = 0
         self._page = page
         self._timeline = timeline
         self._next_step: int | None = None
@@ -84,7 +83,6 @@ class ControlRun:
         self, start: int, blocked: Collection[int] = (), instead: Mapping[int, Step] | None = None
     ) -> AsyncIterator[tuple[int, Observation]]:
         """What each step from `start` on shows, with some `blocked` or replaced."""
-        self.replays += 1
         with self._comparison():
             page = await self._just_before(start)
         self._next_step = None

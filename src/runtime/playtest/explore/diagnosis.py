@@ -42,12 +42,13 @@ async def not_visible(page: Page, timeline: Timeline, shot: Shot, steers: bool) 
 
 
 def _is_bare(timeline: Timeline) -> bool:
-    """Whether the play showed one scene throughout, with nothing in it."""
+    """Whether the play showed one empty scene throughout, under a HUD that changed."""
     playing = [moment.seen for moment in timeline if not moment.blocking]
     if any(purpose_of(button) == "play" for seen in playing for button in seen.buttons):
         return False
     scenes = {seen.scene for seen in playing}
-    return len(playing) >= 10 and len(scenes) == 1 and all(s and s.bare for s in scenes)
+    hud_answers = len(playing) >= 10 and len({seen.lines for seen in playing}) > 1
+    return hud_answers and len(scenes) == 1 and all(scene and scene.bare for scene in scenes)
 
 
 def with_decoration(fault: Finding, cursor: bool, switch: bool) -> Finding:

@@ -201,8 +201,9 @@ class SteeringCheck:
         """The next step whose input made a difference. `allowed` controls are never blocked."""
         response = await self._find_response(allowed)
         if response and self._timeline[response.cause].control in OPPOSITE:
-            scene = self._timeline[response.shown].seen.scene
-            self.keys_move_scene |= not scene or scene != response.without_input.scene
+            seen, without = self._timeline[response.shown].seen, response.without_input
+            in_hud = seen.scene and seen.scene == without.scene and seen.lines != without.lines
+            self.keys_move_scene |= not in_hud
         return response
 
     async def _find_response(self, allowed: Collection[str]) -> Response | None:
