@@ -39,7 +39,11 @@ async def run_agent(
         from .external_agent import ExternalAgentRunner
 
         return await ExternalAgentRunner(run, name, role).work(check_completion)
-    return await Agent(run, name, role, tools_for(run, role, extra_tools)).work(check_completion)
+    agent = Agent(run, name, role, tools_for(run, role, extra_tools))
+    try:
+        return await agent.work(check_completion)
+    finally:
+        await run.plays.close(name)
 
 
 class Agent:

@@ -11,6 +11,8 @@ from ..records.text import one_line
 
 NUDGE_AT = 3
 END_AT = 6
+_PLAYS_PER_REPEAT = 5
+"""`play` goes on where it stopped, so the same steps can lead somewhere new."""
 
 
 class Stuck(PlayloomError):
@@ -30,13 +32,15 @@ class LoopDetector:
             self._repeats.clear()
             self._failures.clear()
             return None
-        same = {(c.name, c.arguments, _output_kind(done.output)): done for c, done in results}
+        same = {(c.name, c.arguments, _output_kind(d.output), _view(d)): d for c, d in results}
+        plays = {c.arguments: done for c, done in results if _view(done)}
         failed = {(c.name, _failure_kind(done.output)): done for c, done in results if not done.ok}
         if not failed:
             self._failures.clear()
-        self._repeats.update(same.keys())
+        self._repeats.update([*same, *plays])
         self._failures.update(failed.keys())
         counts = [(self._repeats[key], done) for key, done in same.items()]
+        counts += [(self._repeats[key] // _PLAYS_PER_REPEAT, done) for key, done in plays.items()]
         # Different attempts that fail alike may still be a search, so they count for less.
         counts += [(self._failures[key] * 2 // 3, done) for key, done in failed.items()]
         times, done = max(counts, key=lambda item: item[0])
@@ -54,6 +58,11 @@ class LoopDetector:
         if times == NUDGE_AT:
             return f"You are repeating yourself: {cause}\nTry another way, or say what blocks you."
         return None
+
+
+def _view(done: ToolFinished) -> str:
+    """The last picture of a `play` that went well."""
+    return done.images[-1].hash if done.name == "play" and done.ok and done.images else ""
 
 
 def _output_kind(output: str) -> str:

@@ -11,6 +11,7 @@ from ..records.events import RunStarted
 from ..settings.endpoints import resolve_model
 from ..settings.user import Settings
 from ..store.log import Journal
+from ..tools.play_sessions import PlaySessions
 from ..workspace.workspace import Workspace
 from .background_jobs import Jobs
 from .budget import BudgetTracker
@@ -38,6 +39,8 @@ class Run:
         self.stack = AsyncExitStack()
         """Closes the run's browser, connections and commands when it ends."""
         self.checks = Checks(workspace, settings.browser, self.stack)
+        self.plays = PlaySessions(settings.browser)
+        self.stack.push_async_callback(self.plays.close_all)
         self.questions = Questions(workspace.root, start)
         self.permissions = Permissions(start, settings, self.questions)
         self.budget = BudgetTracker(settings.budget, self.journal, self.questions)

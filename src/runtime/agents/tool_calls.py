@@ -216,6 +216,7 @@ class ToolCalls:
             workspace=run.workspace,
             settings=run.settings,
             checks=run.checks,
+            plays=run.plays,
             journal=journal,
             call=call.id,
             permit=permit,

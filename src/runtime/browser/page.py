@@ -24,6 +24,7 @@ _OPENING_FRAMES = 30
 OPENING_SECONDS = _OPENING_FRAMES / FRAMES_A_SECOND
 _MAX_PAGE_CHANGES = 20
 _ALL_INPUT = ("keys", "buttons", "moves", "touches", "forms")
+_AS_TOUCH = {"click": "tap", "drag": "swipe", "mousedown": "touchdown"}
 _NAVIGATION_ERRORS = ("navigated", "context", "Promise was collected")
 """Chromium has no code for a call that a navigation cut off, only these words."""
 
@@ -204,7 +205,7 @@ class Page:
         self, step: Step, observe: bool, blocked: bool = False, skipped: tuple[int, ...] = ()
     ) -> list[Observation]:
         if self.screen == "phone":
-            step = replace(step, verb={"click": "tap", "drag": "swipe"}.get(step.verb, step.verb))
+            step = replace(step, verb=_AS_TOUCH.get(step.verb, step.verb))
         place = step.numbers
         if step.verb in ("click", "tap") and step.text:
             if not (found := await self.evaluate(f"__playloom.locate({json.dumps(step.text)})")):

@@ -2,27 +2,33 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..records.text import one_line
 from .keyboard import Key, find_key
 
+FRAMES_A_SECOND = 60
 MAX_SECONDS = 600
 GRAMMAR = (
-    "wait SECONDS; press KEY[+KEY] [SECONDS]; down KEY; up KEY; type TEXT; move X Y; "
-    "click|tap X Y [SECONDS]; click|tap LABEL; rightclick|doubleclick X Y; "
+    "wait SECONDS; press|down|up KEY[+KEY] [SECONDS]; type TEXT; "
+    "click|tap|rightclick|move|mousedown X Y [SECONDS]; click|tap LABEL; "
+    "mouseup [SECONDS]; doubleclick X Y; "
     "drag|swipe X Y X Y [SECONDS]; wheel PIXELS; look; js CODE; expect CONDITION; "
-    "until SECONDS CONDITION. A CONDITION is `text WORDS`, `no text WORDS` or `state PATH OP VALUE`"
+    "until SECONDS CONDITION. SECONDS may be frames, as in `3f`. "
+    "A CONDITION is `text WORDS`, `no text WORDS` or `state PATH OP VALUE`"
 )
 _NUMBER_COUNTS = {
     "look": (0,),
-    **dict.fromkeys(("wait", "wheel"), (1,)),
-    **dict.fromkeys(("move", "rightclick", "doubleclick"), (2,)),
-    **dict.fromkeys(("click", "tap"), (2, 3)),
+    "wheel": (1,),
+    "wait": (1,),
+    "mouseup": (0, 1),
+    "doubleclick": (2,),
+    **dict.fromkeys(("click", "tap", "rightclick", "move", "mousedown"), (2, 3)),
     **dict.fromkeys(("drag", "swipe"), (4, 5)),
 }
-"""How many numbers may follow each verb. A third or a fifth is the seconds."""
+"""How many numbers may follow each verb. An odd one out is the duration, except for `wheel`."""
+_FRAMES = re.compile(r"\d{1,6}f", re.I)
 _NUMBER = re.compile(r"-?(\d{1,6}(\.\d*)?|\.\d+)s?")
 _STATE = re.compile(r"state\s+([^\s=!<>]+)\s*(==|!=|<=|>=|<|>|=)\s*(.+)", re.I | re.S)
 _TEXT = re.compile(r"(no\s+)?text\s+(.+)", re.I | re.S)
@@ -45,6 +51,8 @@ class Step:
     keys: tuple[Key, ...] = ()
     text: str = ""
     condition: Condition | None = None
+    in_frames: bool = False
+    """Its duration was given in frames, so exactly that many pass: none before, and none after."""
 
     @property
     def is_input(self) -> bool:
@@ -68,32 +76,41 @@ def _parse(source: str) -> Step:
     verb, words = verb.lower(), rest.split()
     if verb == "expect":
         return Step(source, verb, condition=_condition(rest))
-    if verb == "until" and len(words) > 1 and _NUMBER.fullmatch(words[0]):
-        condition = _condition(rest.split(None, 1)[1])
-        return Step(source, verb, seconds=_number(words[0]), condition=condition)
+    if verb == "until" and len(words) > 1 and _is_duration(words[0]):
+        return _lasting(Step(source, verb, condition=_condition(rest.split(None, 1)[1])), words[0])
     if verb == "js" and rest:
         return Step(source, verb, text=rest)
     if verb == "type" and 0 < len(rest) <= 200:
         return Step(source, verb, text=_unquote(rest))
     if verb in ("press", "down", "up") and words:
         names = re.sub(r"\s*\+\s*", "+", rest).split()
-        if len(names) == 1 or (verb == "press" and len(names) == 2):
-            seconds = _number(names[1]) if names[1:] else None
-            return Step(source, verb, seconds=seconds, keys=tuple(map(_key, names[0].split("+"))))
+        if len(names) <= 2:
+            step = Step(source, verb, keys=tuple(map(_key, names[0].split("+"))))
+            return _lasting(step, names[1]) if names[1:] else step
     words = rest.replace(",", " ").split()
-    if all(map(_NUMBER.fullmatch, words)) and len(words) in _NUMBER_COUNTS.get(verb, ()):
-        numbers = [_number(word) for word in words]
-        timed = verb == "wait" or len(numbers) in (3, 5)
-        seconds = numbers.pop() if timed else None
-        return Step(source, verb, tuple(numbers), seconds)
+    if len(words) in _NUMBER_COUNTS.get(verb, ()):
+        duration = words.pop() if len(words) % 2 and verb != "wheel" else None
+        if all(map(_NUMBER.fullmatch, words)) and (not duration or _is_duration(duration)):
+            step = Step(source, verb, tuple(map(_number, words)))
+            return _lasting(step, duration) if duration else step
     if verb in ("click", "tap") and rest:
         return Step(source, verb, text=_unquote(rest))
     raise ValueError(f"not a step. Steps are: {GRAMMAR}")
 
 
+def _is_duration(word: str) -> bool:
+    return bool(_NUMBER.fullmatch(word) or _FRAMES.fullmatch(word))
+
+
+def _lasting(step: Step, duration: str) -> Step:
+    if _FRAMES.fullmatch(duration):
+        return replace(step, seconds=int(duration[:-1]) / FRAMES_A_SECOND, in_frames=True)
+    return replace(step, seconds=_number(duration))
+
+
 def _number(word: str) -> float:
     if not _NUMBER.fullmatch(word):
-        raise ValueError(f"{one_line(word, 20)} is not a number of seconds")
+        raise ValueError(f"{one_line(word, 20)} is not a number of seconds, or of whole frames")
     return float(word.removesuffix("s"))
 
 

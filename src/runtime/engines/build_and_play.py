@@ -48,7 +48,8 @@ async def play_game(
     """A whole playtest, with a project's saved scenarios, and its player unless another is given;
     or else `only` those steps."""
     from ..playtest.playtester import Playtester
-    from ..playtest.playthrough.player import Player
+    from ..playtest.playthrough.player import Player, without_player
+    from ..playtest.scenarios.stages import Stages
 
     project, files = await asyncio.to_thread(_as_project, game)
     files = await asyncio.to_thread(without_secrets, project, files)
@@ -62,8 +63,11 @@ async def play_game(
 
     async def play(out: Path | None) -> Report:
         if only:
-            built = await built_files(project, files)
-            return await tester.replay(built, only, entry=game.entry, out=out)
+            built, stages = (
+                without_player(await built_files(project, files), chosen),
+                Stages(chosen),
+            )
+            return await tester.replay(built, only, entry=game.entry, out=out, stages=stages)
         options = PlayOptions(tester, seed, out, scenarios, report_stage, chosen)
         return await check(project, files, options)
 

@@ -19,6 +19,7 @@ from .playthrough.result import Result
 from .scenarios import scenario_file
 from .scenarios.runner import ScenarioRunner
 from .scenarios.scenario_file import Scenario
+from .scenarios.stages import Stages
 from .verdict import Outcome
 
 PLAY_SECONDS = 220.0
@@ -47,10 +48,18 @@ class PhonePlay:
 
 class FullPlaytest:
     def __init__(
-        self, site: Site, seed: int, out: Path | None, playthrough: Awaitable[Result] | None = None
+        self,
+        site: Site,
+        seed: int,
+        out: Path | None,
+        playthrough: Awaitable[Result] | None = None,
+        stages: Stages | None = None,
     ) -> None:
         """`playthrough` is already under way, beside this."""
         self._playthrough = playthrough
+        self._stages = stages or Stages()
+        self._stage = ""
+        """Where the scenario that is being played starts."""
         self._site = site
         self._seed = seed
         self._out = out
@@ -195,11 +204,12 @@ class FullPlaytest:
         except UsageError as error:
             findings.append(finding("scenario-invalid", str(error), subject=path.name))
             return
-        if missed := await ScenarioRunner(page).run(scenario):
+        self._stage = scenario.stage
+        if missed := await ScenarioRunner(page).run(scenario, self._stages):
             code, kind = "scenario-missed", "scenario"
             if is_pinned(path):
                 code, kind = "pinned-scenario", "the pinned scenario"
-            message = f"In {kind} {path.name}, step {missed}."
+            message = f"In {kind} {path.name}, {missed}."
             findings.append(finding(code, message, subject=path.name, **page.moment()))
         else:
             self._outcome.scenarios_held += 1
@@ -220,7 +230,7 @@ class FullPlaytest:
             causes = [f for f in other.faults.findings if f.code in ("hang", "out-of-memory")]
             self._outcome.findings += causes
             page = other if causes else page
-        self._trace = _trace_of(page)
+        self._trace = _trace_of(page).model_copy(update={"stage": self._stage})
 
     def _report(self, playthrough: Result | None) -> Report:
         outcome, play, evidence = self._outcome, self._play, {}

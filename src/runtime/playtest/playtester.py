@@ -19,6 +19,7 @@ from .playthrough.player import Player, without_player
 from .playthrough.recording import load_recordings
 from .scenarios.runner import replay
 from .scenarios.scenario_file import Scenario
+from .scenarios.stages import Stages
 
 INDEX = "index.html"
 MAX_SECONDS = 300
@@ -57,7 +58,9 @@ class Playtester(AbstractAsyncContextManager["Playtester"]):
             recordings = load_recordings(stored) if stored else {}
             task = asyncio.create_task(FullPlaythrough(site, player, seed, recordings).run(out))
             try:
-                return await FullPlaytest(site, seed, out, task).run(scenarios, on_progress)
+                return await FullPlaytest(site, seed, out, task, Stages(player, stored)).run(
+                    scenarios, on_progress
+                )
             finally:
                 task.cancel()
                 await asyncio.gather(task, return_exceptions=True)
@@ -65,10 +68,16 @@ class Playtester(AbstractAsyncContextManager["Playtester"]):
         return await self._with_retry(without_player(files, player), entry, seed, play)
 
     async def replay(
-        self, files: Files, scenario: Scenario, *, entry: str = INDEX, out: Path | None = None
+        self,
+        files: Files,
+        scenario: Scenario,
+        *,
+        entry: str = INDEX,
+        out: Path | None = None,
+        stages: Stages | None = None,
     ) -> Report:
         """Play these steps and no others. A missed expectation is an error."""
-        play = partial(replay, scenario=scenario, out=out)
+        play = partial(replay, scenario=scenario, out=out, stages=stages or Stages())
         return await self._with_retry(files, entry, scenario.seed, play)
 
     @asynccontextmanager

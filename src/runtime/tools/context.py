@@ -20,6 +20,7 @@ from ..workspace.privacy.private_files import Privacy, mark_agent_written, prese
 from ..workspace.storage.diffs import diff
 from ..workspace.tracking.change_tracker import ChangeTracker, Record, track_changes
 from ..workspace.workspace import Workspace
+from .play_sessions import PlaySessions
 from .redaction_marks import refuse_marks
 
 Permission = Literal[
@@ -59,6 +60,7 @@ class ToolContext:
     workspace: Workspace
     settings: Settings
     checks: Checks
+    plays: PlaySessions
     journal: Journal
     call: str
     permit: Callable[[PermissionRequest], Awaitable[None]]

@@ -165,6 +165,8 @@ async def _replay(runner: Runner, path: Path) -> list[Finding]:
     pinned = is_pinned(path)
     try:
         scenario = scenario_file.read(path)
+        if scenario.stage:
+            raise ValueError(f"{path.name} starts at a stage, which a Godot game cannot do.")
         moves = moves_for(scenario.steps)
     except (UsageError, ValueError) as error:
         code = "pinned-scenario" if pinned else "scenario-invalid"

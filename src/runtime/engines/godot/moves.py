@@ -28,12 +28,20 @@ def key(key: Key, down: bool) -> Move:
     return ["key", ord(key.key.upper()[0]) if printable else key.name.removeprefix("Arrow"), down]
 
 
+def _needs_exact_timing(step: Step) -> bool:
+    pauses = step.verb in ("down", "up", "move") and step.seconds is not None
+    return pauses or step.verb in ("mousedown", "mouseup") or (step.in_frames and step.is_input)
+
+
 def _moves(step: Step) -> Iterator[Move]:
     held = wait(max(step.seconds or TAP_SECONDS, 2 / FRAMES_A_SECOND))
     if condition := step.condition:
         test = [condition.kind, condition.subject, condition.operator, condition.value]
         yield ["until", round((step.seconds or 0) * FRAMES_A_SECOND), *test, step.source]
         return
+    if _needs_exact_timing(step):
+        cause = "in Godot, inputs cannot be timed so. Use `press` or `click`, with seconds"
+        raise ValueError(f"`{one_line(step.source, 60)}`: {cause}")
     match step.verb:
         case "wait":
             yield wait(step.seconds or 0)

@@ -11,16 +11,13 @@ from ...browser.watchdog import GameAborted
 from .coverage import Coverage
 from .play import State
 from .player import Player
-from .player_run import MINUTE, PlayerRun, Stop
+from .player_run import MINUTE, PLAYER_SECONDS, PlayerRun, Stop, checks_trust
 from .progress import Progress
 from .proof import Proof, prove
 from .recording import Recording
 
-PLAYER_SECONDS = 100
-"""Of real time, for one run of a player."""
 _GRACE_FRAMES = 5 * FRAMES_A_SECOND
 """A replay may win a little later than expected."""
-_MAX_SEARCHED_BYTES = 500_000
 
 
 @dataclass(frozen=True)
@@ -77,13 +74,6 @@ async def search_inputs(
     return Search(
         stop, run.recording(), run.progress, run.last_state, run.notes, picture, last_fault
     )
-
-
-def checks_trust(site: Site) -> bool:
-    """Whether the game's code can tell real events from those that a page makes."""
-    scripts = (p for name, p in site.files.items() if name.endswith((".js", ".mjs", ".html")))
-    small = (path for path in scripts if path.stat().st_size <= _MAX_SEARCHED_BYTES)
-    return any(b"isTrusted" in path.read_bytes() for path in small)
 
 
 def _replay_end(search: Search) -> int:

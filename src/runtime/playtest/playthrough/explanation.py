@@ -3,7 +3,8 @@
 from ...records.finding_codes import finding
 from ...records.playtest import Finding
 from ...records.text import one_line, well_formed
-from .attempt import PLAYER_SECONDS, Attempt, Search
+from .attempt import Attempt, Search
+from .player_run import PLAYER_SECONDS
 
 _STOPPING = ("exception", "hang", "out-of-memory", "frozen", "missing-script", "state-nan")
 """Errors that can keep a sound player from getting on."""

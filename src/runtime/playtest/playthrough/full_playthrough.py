@@ -9,13 +9,14 @@ from ...records.finding_codes import finding
 from ...records.playtest import Finding, Playthrough
 from ...records.text import first_few
 from ...workspace.storage.objects import digest
-from .attempt import PLAYER_SECONDS, Attempt, checks_trust, try_player, try_stored
+from .attempt import Attempt, try_player, try_stored
 from .coverage import Coverage
 from .easy_wins import try_easy_wins
 from .explanation import explain
 from .phone import PhonePlay, play_on_phone
 from .pictures import write_album
 from .player import Player
+from .player_run import PLAYER_SECONDS, checks_trust
 from .recording import Recordings, dump_recordings
 from .result import Result
 

@@ -3,10 +3,9 @@
 import asyncio
 
 from ...browser.page import Screen, Site, open_page
-from .attempt import PLAYER_SECONDS, checks_trust
 from .play import PAUSE_FRAMES
 from .player import Player
-from .player_run import PlayerRun, Stop
+from .player_run import PLAYER_SECONDS, PlayerRun, Stop, checks_trust
 from .recording import Recording, Recordings
 
 

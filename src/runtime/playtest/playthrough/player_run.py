@@ -16,7 +16,7 @@ from ...browser.devtools import BrowserError, exception_text
 from ...browser.held_input import Held
 from ...browser.input_events import FRAMES_A_SECOND
 from ...browser.keyboard import keys_by_name
-from ...browser.page import Page, Screen, ScriptError
+from ...browser.page import Page, Screen, ScriptError, Site
 from ...browser.watchdog import Crashed, GameAborted
 from ...records.base import Record
 from ...records.messages import Json
@@ -26,6 +26,8 @@ from .play import Play, State
 from .player import Player
 from .recording import Recording
 
+PLAYER_SECONDS = 100
+"""Of real time, for one run of a player."""
 MINUTE = 60 * FRAMES_A_SECOND
 MAX_FRAMES = 120 * MINUTE
 MAX_STAGE_FRAMES = 20 * MINUTE
@@ -38,6 +40,7 @@ _MAX_LOST_FRAMES = 10 * FRAMES_A_SECOND
 _MAX_THROWING_SECONDS = 5
 _MAX_LOSSES = 10
 _MAX_PAGE_CHANGES = 20
+_MAX_SEARCHED_BYTES = 500_000
 _SCRIPT_NAME = "playloom-player"
 
 Cause = Literal["won", "error", "hang", "aborted", "stalled", "lost", "no-state", "time"]
@@ -247,6 +250,13 @@ class PlayerRun(Play):
         line = re.search(rf"{_SCRIPT_NAME}:(\d+)", thrown.stack)
         place = f"{self._player.name}:{line[1]}" if line else self._player.name
         return f"{one_line(well_formed(thrown.message), 500).rstrip('.')} ({place})"
+
+
+def checks_trust(site: Site) -> bool:
+    """Whether the game's code can tell real events from those that a page makes."""
+    scripts = (p for name, p in site.files.items() if name.endswith((".js", ".mjs", ".html")))
+    small = (path for path in scripts if path.stat().st_size <= _MAX_SEARCHED_BYTES)
+    return any(b"isTrusted" in path.read_bytes() for path in small)
 
 
 def _minutes(frames: int) -> str:

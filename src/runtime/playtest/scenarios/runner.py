@@ -3,7 +3,7 @@
 import asyncio
 import json
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +17,11 @@ from ...records.text import count, one_line
 from ..evidence import Shot, write_evidence
 from ..verdict import merge_findings
 from .scenario_file import Scenario
+from .stages import StageNotReached, Stages
 
-_MAX_LOOKS = 8
+MAX_LOOKS = 8
 _MAX_VALUES = 6
-_SHORT_WAIT = parse_step("wait 0.1")
+_SHORT_WAIT, _ONE_FRAME = parse_step("wait 0.1"), parse_step("wait 1f")
 _ABSENT = object()
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
@@ -32,13 +33,13 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
-async def replay(site: Site, scenario: Scenario, out: Path | None) -> Report:
+async def replay(site: Site, scenario: Scenario, out: Path | None, stages: Stages) -> Report:
     """Play these steps and no others. Evidence goes under `out`."""
     async with open_page(site) as page:
         runner, missed = ScenarioRunner(page, record=bool(out)), None
         try:
-            missed = await runner.run(scenario)
-            shown = await _describe(page, runner.values)
+            missed = await runner.run(scenario, stages)
+            shown = await describe(page, runner.values)
             if not missed and any(step.condition for step in page.steps):
                 shown = f"Every expectation held. {shown}"
             await runner.take_screenshot()
@@ -46,7 +47,7 @@ async def replay(site: Site, scenario: Scenario, out: Path | None) -> Report:
             shown = "It was cut off."
     found = page.faults.findings
     if missed:
-        found.append(finding("trace-missed", f"Step {missed}.", **page.moment()))
+        found.append(finding("trace-missed", sentence(missed), **page.moment()))
     findings = merge_findings(found, page.faults.blocked_scripts, steered=True)
     evidence = {}
     if out:
@@ -68,14 +69,27 @@ class ScenarioRunner:
         self.shots: list[Shot] = []
         self.values: list[tuple[int, object]] = []
         """What `js` steps gave, with each step's number."""
+        self.played: list[str] = []
+        """Steps that do the same again. Of one that failed, only the time that it took is kept."""
 
-    async def run(self, scenario: Scenario) -> str | None:
-        """Play from a fresh load. Returns the first step to fail, in words that follow "step"."""
-        await self._page.load(scenario.seed, scenario.screen)
-        for number, step in enumerate(map(parse_step, scenario.steps), 1):
+    async def run(self, scenario: Scenario, stages: Stages) -> str | None:
+        """Play from a fresh load. Returns the first thing to fail, as part of a sentence."""
+        try:
+            await stages.load(self._page, scenario)
+        except StageNotReached as error:
+            return str(error)
+        return await self.play(scenario.steps)
+
+    async def play(self, steps: Sequence[str], looks_after: int = 0) -> str | None:
+        """Play on from where the page is. The first `looks_after` steps take no pictures."""
+        for number, step in enumerate(map(parse_step, steps), 1):
+            began = self._page.frames
             if found := await self._run_step(number, step):
-                return f"{number}, `{one_line(step.source)}`, did not hold: {found}"
-            if step.verb == "look" and len(self.shots) < _MAX_LOOKS:
+                if waited := self._page.frames - began:
+                    self.played.append(f"wait {waited}f")
+                return f"step {number}, `{one_line(step.source)}`, did not hold: {found}"
+            self.played.append(step.source)
+            if step.verb == "look" and number > looks_after and len(self.shots) < MAX_LOOKS:
                 await self.take_screenshot()
         return None
 
@@ -97,11 +111,11 @@ class ScenarioRunner:
                     self.values.append((number, value))
             except ScriptError as error:
                 return f"it threw {one_line(str(error), 300)}"
-            await self._wait_briefly()  # so that the game shows it
+            await self._wait(_SHORT_WAIT)  # so that the game shows it
         elif step.condition:
             end = page.seconds + (step.seconds or 0)
             while (found := await _unmet(page, step.condition)) and page.seconds < end - 0.01:
-                await self._wait_briefly()
+                await self._wait(_ONE_FRAME if step.in_frames else _SHORT_WAIT)
             page.steps.append(step)
         else:
             try:
@@ -110,13 +124,17 @@ class ScenarioRunner:
                 return _describe_text(await page.look())
         return found
 
-    async def _wait_briefly(self) -> None:
+    async def _wait(self, wait: Step) -> None:
         """The wait is no step of the scenario's, so it is left out of the trace."""
-        await self._page.play(_SHORT_WAIT)
+        await self._page.play(wait)
         self._page.steps.pop()
 
 
-async def _describe(page: Page, values: list[tuple[int, object]]) -> str:
+def sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
+async def describe(page: Page, values: list[tuple[int, object]]) -> str:
     seen = await page.look()
     lines = [f"Step {n} gave {one_line(str(value), 600)}." for n, value in values[-_MAX_VALUES:]]
     lines.append(f"At the end {_describe_text(seen)}.")

@@ -22,12 +22,19 @@ class Scenario(Record):
     name: str = ""
     seed: int = 1
     screen: Screen = "desktop"
+    stage: str = Field("", max_length=200)
+    """The steps begin where the game's player reaches this, and not at the title."""
     steps: tuple[str, ...] = Field(max_length=MAX_STEPS)
 
     @field_validator("screen", mode="before")
     @classmethod
     def _as_typed(cls, screen: object) -> object:
         return screen.strip().lower() if isinstance(screen, str) else screen
+
+    @field_validator("stage", mode="before")
+    @classmethod
+    def _as_name(cls, stage: object) -> object:
+        return str(stage).strip() if type(stage) in (str, int, float) else stage or ""
 
     @field_validator("steps")
     @classmethod
@@ -43,7 +50,8 @@ class Scenario(Record):
         return tuple(step.strip() for step in steps if step.strip())
 
     def dump(self) -> str:
-        return json.dumps(self.model_dump(), indent=1, ensure_ascii=False) + "\n"
+        content = self.model_dump(exclude=set() if self.stage else {"stage"})
+        return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
 
 
 def check(content: object) -> Scenario:
