@@ -18,6 +18,7 @@ MODULES = {
     "status": ("status", "usage"),
     "open": ("open",),
     "playtest": ("playtest", "verify"),
+    "balance": ("balance",),
     "tune": ("tune",),
     "package": ("package",),
     "history": ("versions", "name", "undo", "redo", "restore", "diff", "clean"),

@@ -52,7 +52,7 @@ def playtest(
     if scenario and seed is not None:
         scenario = scenario.model_copy(update={"seed": seed})
     if out:
-        _make_evidence_folder(out, game)
+        make_evidence_folder(out, game)
     if scenario:
         played = asyncio.run(play_game(game, evidence=bool(out), only=scenario))
     else:
@@ -90,7 +90,7 @@ async def verify(viewer: Viewer, as_json: bool) -> int:
     return 0 if report.verdict == "pass" else 1
 
 
-def _make_evidence_folder(out: Path, game: Game) -> None:
+def make_evidence_folder(out: Path, game: Game) -> None:
     out.mkdir(parents=True, exist_ok=True)
     if game.project and out.resolve().is_relative_to(game.folder):
         within = out.resolve().relative_to(game.folder)

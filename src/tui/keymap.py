@@ -26,6 +26,7 @@ _SECTIONS = {
     "Assets": "assets.screen:AssetsScreen",
     "Preview": "panels.preview:PreviewPanel play.tuning:TuningPanel",
     "Playing": "play.controls:Controls",
+    "Balance": "screens.balance:BalanceScreen",
     "Shipping": "screens.ship:ShipScreen",
     "Settings": "screens.settings:SettingsScreen screens.mcp_servers:McpServersScreen",
 }

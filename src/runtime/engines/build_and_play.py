@@ -82,6 +82,12 @@ def player_of(project: Project) -> "Player | None":
     return Player.read(path, project.relative(path)) if path else None
 
 
+async def files_to_playtest(game: Game) -> dict[str, Path]:
+    """What a playtest serves: the game's own files without secrets, or its build."""
+    project, files = await asyncio.to_thread(_as_project, game)
+    return await built_files(project, await asyncio.to_thread(without_secrets, project, files))
+
+
 def without_secrets(project: Project, files: Files) -> Files:
     """A page can show a model any file that it is served, so a playtest serves no secret."""
     if project.needs_build:

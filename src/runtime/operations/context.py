@@ -9,7 +9,7 @@ from typing import ClassVar, TypeVar
 
 from ..assets.changes import Changes
 from ..assets.library import Library, is_replaceable
-from ..engines.build_and_play import Played, play_game
+from ..engines.build_and_play import Played, files_to_playtest, play_game
 from ..imaging.pool import in_pool
 from ..records.errors import UsageError
 from ..settings.home import write_atomically
@@ -104,6 +104,9 @@ class Context:
     async def playtest(self, seed: int) -> Played:
         evidence, player = self.wants_evidence, self.player
         return await play_game(self.game, seed, self.on_stage, evidence=evidence, player=player)
+
+    async def playable_files(self) -> Mapping[str, Path]:
+        return await files_to_playtest(self.game)
 
     async def approve_payment(self, model: str, prompt: str) -> None:
         """Raises if the user declines."""

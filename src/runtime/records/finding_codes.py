@@ -90,6 +90,9 @@ WARNINGS = {
     "wins-one-key": "Give the game something that must be timed, chosen or avoided.",
     "embed-scroll": "Call event.preventDefault() in the listener, for the keys that the game uses.",
     "embed-storage": "Put every use of storage in try/catch, and play on without saving.",
+    "stage-wall": _LOOK_AT_THE_PLAYER,
+    "player-fragile": "The fault is the player's, not the game's. Let it choose from the state "
+    "again after a miss or a death, instead of following a fixed plan.",
     "scenario-missed": "Fix the game, or update the scenario if the change was meant.",
     "scenario-invalid": "Correct the file, or delete it.",
     "not-run": "",

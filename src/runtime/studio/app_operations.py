@@ -3,6 +3,7 @@
 from ..assets.changes import Changes
 from ..assets.stock.specs import EffectSpec, MusicSpec, SpriteSpec
 from ..operations.asset_operation import AssetOperation
+from ..operations.balance import Balance, BalanceOutput
 from ..operations.edit_pictures import EditArt
 from ..operations.generate_art import GenerateArt
 from ..operations.manage_assets import (
@@ -18,9 +19,9 @@ from ..operations.sounds import MakeSounds
 from ..operations.sprites import MakeSprites
 
 __all__ = [
-    "Changes", "DeleteAsset", "EditArt", "EffectSpec", "GenerateArt", "ImportAssets", "MakeSounds",
-    "MakeSprites", "MusicSpec", "Package", "PackageOutput", "RenameAsset", "SetLicence", "SetStyle",
-    "SpriteSpec", "SwapAsset",
+    "Balance", "BalanceOutput", "Changes", "DeleteAsset", "EditArt", "EffectSpec", "GenerateArt",
+    "ImportAssets", "MakeSounds", "MakeSprites", "MusicSpec", "Package", "PackageOutput",
+    "RenameAsset", "SetLicence", "SetStyle", "SpriteSpec", "SwapAsset",
 ]  # fmt: skip
 
 AssetChange = AssetOperation | GenerateArt | MakeSprites | MakeSounds

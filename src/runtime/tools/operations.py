@@ -1,6 +1,7 @@
 """Offers operations to agents, with their permissions, checkpoints and recorded playtests."""
 
 import asyncio
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,6 +39,10 @@ class ToolCallContext(ProjectContext):
         revision = await self.call.game_revision()
         result = await self.call.checks.playtest(self.call.journal, revision, seed)
         return _with_evidence(result, self.workspace)
+
+    async def playable_files(self) -> Mapping[str, Path]:
+        """As stored, so that another agent's edits do not change them meanwhile."""
+        return await self.call.checks.files(await self.call.game_revision())
 
     async def approve_payment(self, model: str, prompt: str) -> None:
         text = f"Pay {model} for a picture, and keep it in art/originals"

@@ -21,6 +21,13 @@ async def playtest(bench: Workbench, _: str) -> None:
     await bench.session.send(Check(conversation=bench.session.conversation))
 
 
+@slash("balance", "Plot how hard each stage is, with no model")
+async def balance(bench: Workbench, _: str) -> None:
+    from ..screens.balance import BalanceScreen
+
+    bench.app.push_screen(BalanceScreen(bench.session))
+
+
 @slash("finding", "Open the last playtest's finding in $EDITOR", "f10")
 async def finding(bench: Workbench, _: str) -> None:
     session, playtest = bench.session, bench.session.last_playtest

@@ -35,7 +35,7 @@ _GODOT_4 = {
 class Godot(Engine):
     entry = PROJECT_FILE
     extra_tools = ("play",)
-    withheld_tools = ("start_game", "read_guide", "save_play")
+    withheld_tools = ("start_game", "read_guide", "save_play", "balance")
     packs_source = True
     needed_suffixes = (*GODOT, ".cfg", ".gdextension", ".gdns", ".gdnlib", ".res", ".scn", ".uid")
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from ...operations import package, playtest
+from ...operations import balance, package, playtest
 from ...operations.catalogue import operations_for
 from ...operations.context import Context
 from ...operations.operation import Operation, Output
@@ -31,6 +31,11 @@ class Playtest(OnGame, playtest.Playtest):
         output = await super().run(context)
         report = output.played.report.model_dump_json(exclude={"evidence"}, exclude_none=True)
         return replace(output, text=report, ok=True)
+
+
+class Balance(OnGame, balance.Balance):
+    """Run a web game's playtests/player.js with slower reactions, at three skills on several seeds.
+    Returns wins, deaths and time by stage. Takes up to 5 minutes."""
 
 
 class Package(OnGame, package.Package):
@@ -67,6 +72,6 @@ class Remix(IntoFolder):
 
 def served_tools() -> dict[str, type[Operation]]:
     """By name. An `external` operation is left out, as nothing here could ask the user first."""
-    offered: list[type[Operation]] = [Playtest, Sprites, Sound, Remix, Package]
+    offered: list[type[Operation]] = [Playtest, Balance, Sprites, Sound, Remix, Package]
     offered += operations_for("mcp").values()
     return {each.tool_name(): each for each in offered if each.effect != "external"}

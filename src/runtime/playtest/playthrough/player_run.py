@@ -57,9 +57,9 @@ class Skill:
     """A player that is late. While it acts on one choice, it makes no other."""
 
     reaction: int
-    """Each change of input comes up to this many frames late."""
+    """Each press, and each move of the pointer, comes up to this many frames late."""
     slips: float
-    """The share of changes that come `slip_frames` later still."""
+    """The share of those that come `slip_frames` later still."""
     slip_frames: int = 20
 
 

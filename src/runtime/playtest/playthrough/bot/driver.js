@@ -11,6 +11,8 @@ const driver = {
   /** A generator function is run once, and any other function again whenever its steps end. */
   runsOnce: false,
   finished: false,
+  /** @type {{stage: unknown} | null} Where the current steps last searched, and so follow a plan. */
+  plan: null,
   /** Whether the player's own code is running, which tells whose fault a hang is. */
   choosing: false,
   frame: settings.frame,
@@ -22,6 +24,8 @@ const driver = {
   changes: [],
   /** @type {Held | null} Chosen, and waiting for its frame. */
   delayed: null,
+  /** @type {Held | null} What was held before the last change. */
+  previous: null,
   /** The frame for which the player has been asked. */
   asked: settings.asked,
   /** Whether the browser is to send the last change as real events. */
@@ -74,7 +78,7 @@ function nextChoice() {
     const { done, value } = driver.steps.next(driver.state);
     if (areSteps(value)) throw new Error("The player yields steps whole. Write `yield*` before a helper, not `yield`.");
     if (!done) return value;
-    [driver.steps, driver.finished] = [null, driver.runsOnce];
+    [driver.steps, driver.plan, driver.finished] = [null, null, driver.runsOnce];
   }
   return null;
 }
@@ -107,12 +111,28 @@ function heldFor(choice) {
 /** @param {Held} a @param {Held} b */
 const differ = (a, b) => a.button !== b.button || String(a.keys) !== String(b.keys) || String(a.pointer) !== String(b.pointer);
 
-/** How many frames late a less skilled player's next change comes. It decides nothing meanwhile. */
-function lateness() {
-  if (!settings.skill) return 0;
+/**
+ * How many frames late a less skilled player acts on a choice. It decides nothing meanwhile.
+ * Letting go is never late, or a tap would become a hold, and one move of a puzzle two. Nor is
+ * tapping the same thing again, which takes no new decision. A planned move is no reaction, but can slip.
+ * @param {Held} held
+ */
+function lateness(held) {
+  const before = driver.held;
+  if (!settings.skill || !differ(held, keptOf(before, held))) return 0;
+  const tapsOn = driver.previous && held.frame - before.frame <= TAP_FRAMES && !differ(before, keptOf(held, before));
+  if (tapsOn && !differ(held, /** @type {Held} */ (driver.previous))) return 0;
   const { reaction, slips, slipFrames } = settings.skill;
-  return Math.floor(Math.random() * (reaction + 1)) + (Math.random() < slips ? slipFrames : 0);
+  const isPlanned = driver.plan && driver.plan.stage === driver.state.stage;
+  return (isPlanned ? 0 : Math.floor(Math.random() * (reaction + 1))) + (Math.random() < slips ? slipFrames : 0);
 }
+
+/** What is left of `before` when all that `after` lacks is let go. @param {Held} before @param {Held} after */
+const keptOf = (before, after) => ({
+  ...before,
+  keys: before.keys.filter((code) => after.keys.includes(code)),
+  button: before.button === after.button ? before.button : "none",
+});
 
 /** Asks the player, unless it is still acting on its last answer. False while it thinks. */
 function choose() {
@@ -123,7 +143,7 @@ function choose() {
     for (const end = world.realNow() + THINKING_MS; choice === THINKING && world.realNow() < end; ) choice = nextChoice();
     if (choice === THINKING) return false;
     const held = heldFor(choice);
-    if (differ(held, driver.held)) driver.delayed = { ...held, frame: held.frame + lateness() };
+    if (differ(held, driver.held)) driver.delayed = { ...held, frame: held.frame + lateness(held) };
     return true;
   });
   return Boolean(answered);
@@ -135,9 +155,12 @@ async function steer() {
   if (driver.asked < driver.frame) {
     if (!choose()) return false;
     driver.asked = driver.frame;
-    const [before, after] = [driver.held, driver.delayed];
-    if (after && after.frame <= driver.frame) {
-      [driver.held, driver.delayed] = [after, null];
+    const [before, chosen] = [driver.held, driver.delayed ?? driver.held];
+    const isDue = chosen.frame <= driver.frame;
+    const after = isDue ? chosen : { ...keptOf(before, chosen), frame: driver.frame };
+    if (isDue) driver.delayed = null;
+    if (differ(after, before)) {
+      [driver.previous, driver.held] = [before, after];
       driver.changes.push(after);
       driver.wantsEvents = !(await deliver(before, after));
       if (driver.wantsEvents || world.isLeaving()) return false;

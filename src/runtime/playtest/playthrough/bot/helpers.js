@@ -5,9 +5,9 @@ const LABEL_SECONDS = 10;
 const STEP_SECONDS = 5;
 const MAX_NOTES = 8;
 
-/** @param {Choice} inputs @param {number} count @returns {Steps} */
+/** It counts its own frames, so a hold that begins late is as long. @param {Choice} inputs @param {number} count @returns {Steps} */
 function* holdFor(inputs, count) {
-  for (const end = driver.frame + Math.max(Math.round(count), 1); driver.frame < end; ) yield inputs;
+  for (let left = Math.max(Math.round(count), 1); left > 0; left--) yield inputs;
 }
 
 /** @param {Target} target @returns {Steps<Point>} */
@@ -85,10 +85,9 @@ const helpers = {
       const way = findPath(from, to, open);
       if (!way) throw new Error(`bot.walk finds no way from ${from.x},${from.y} to ${to.x},${to.y}.`);
       if (!way.length) return;
-      const [next, began] = [way[0], driver.frame];
+      const next = way[0];
       const keys = helpers.arrows(next.x - from.x, next.y - from.y);
-      while (!ended() && here().x === from.x && here().y === from.y) {
-        const frames = driver.frame - began;
+      for (let frames = 0; !ended() && here().x === from.x && here().y === from.y; frames++) {
         if (frames > 60 && way.length === 1 && !open(to.x, to.y)) return; // It has bumped into its goal.
         if (frames > STEP_SECONDS * 60) throw new Error(`bot.walk cannot step from ${from.x},${from.y} to ${next.x},${next.y}.`);
         // Pressed afresh now and then, for a game that takes one step for each press.
@@ -97,7 +96,12 @@ const helpers = {
     }
   },
 
-  search: searchStates,
+  *search(search) {
+    const moves = yield* searchStates(search);
+    driver.plan = { stage: driver.state.stage };
+    return moves;
+  },
+
   path: findPath,
   copy: (value) => deepCopy(value),
   sees: (text) => world.texts().join(" ").toLowerCase().includes(text.toLowerCase()),
