@@ -9,7 +9,7 @@ _MACHINE_BYTES = os.sysconf("SC_PHYS_PAGES") * _PAGE_BYTES
 
 LARGE_BYTES = 2 << 30
 """A tab is never stopped below this."""
-MAX_BYTES = max(LARGE_BYTES, min(6 << 30, _MACHINE_BYTES // 3))
+MAX_BYTES = max(LARGE_BYTES, min(4 << 30, _MACHINE_BYTES // 3))
 MIN_FREE_BYTES = _MACHINE_BYTES // 16
 RISE_BYTES = 100 << 20
 _LOADING_SECONDS = 20

@@ -171,5 +171,6 @@ class Watchdog:
 
 
 def _discard(task: asyncio.Future[Any]) -> None:
-    if not task.cancel() and not task.cancelled():
-        task.exception()  # or asyncio would log it
+    """Its exception is read, or asyncio would log it. A cancelled `gather` ends with one."""
+    task.cancel()
+    task.add_done_callback(lambda done: done.cancelled() or done.exception())
