@@ -137,6 +137,7 @@ class FullPlaytest:
         if not (play and play.steered):
             outcome.left_out += ["whether its controls work", _PHONE]
             return
+        outcome.findings += play.findings
         play.cut_short |= not self._blind_play_ended
         if phone:
             self._collect_phone(phone)
