@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from playloom.runtime.playtest.playthrough.known_inputs import known_inputs
 from playloom.runtime.playtest.playthrough.player import Player
 from playloom.runtime.playtest.playthrough.player_run import PlayerRun
+from playloom.runtime.playtest.playthrough.recording import dump_recordings
 from playloom.runtime.playtest.scenarios import scenario_file
 from playloom.runtime.playtest.scenarios.stages import Stages
 from playloom.runtime.workspace.file_lists import saved_scenarios
@@ -48,6 +50,18 @@ async def test_the_end_is_where_a_failing_player_stopped(tester, game):
     assert (await replay(tester, files, stages, "end", *there)).findings == ()
     [fault] = (await replay(tester, files, stages, "peak")).findings
     assert "meadow, cave." in fault.message and "lost my way" in fault.message
+
+
+async def test_a_stored_win_is_used_unless_the_player_has_changed(tester, game):
+    files, player = game(PAGE), Player("player.js", PLAYER)
+    async with tester.site(files, "index.html") as site:
+        recording, _ = await known_inputs(site, player, {})
+    stored = dump_recordings({"desktop": recording})
+    files = game(changed("x: player.x, pit,", "x: player.x,"))  # The player cannot see the pit.
+    for source, result in ((PLAYER, "won"), (f"{PLAYER}// edited", "lost")):
+        stages = Stages(Player("player.js", source), stored)
+        report = await replay(tester, files, stages, "end", f"expect state result == {result}")
+        assert (report.verdict, report.findings) == ("pass", ())
 
 
 async def test_a_stage_out_of_reach_says_why(tester, game):
