@@ -29,14 +29,12 @@ _MAX_PICTURES = 4
 
 
 class Play(Arguments):
-    """Play steps, going on from your last call. `restart`, an edit or another option starts afresh:
-    at the title, at a `stage` that the player reaches (`end`: where it won or stopped), or after a
-    saved `scenario`. Returns a picture, the text and window.gameState. Steps: `press
-    ArrowLeft+Space 0.5`, `down KEY`, `up KEY`, `wait 2`, `click X Y`, `click LABEL`, `drag X Y X
-    Y`, `mousedown X Y`, `mouseup`, `type TEXT`, `js CODE`, `look`, `expect text WORDS`, `until 20
-    state boss.hp <= 0`. X Y are pixels of 1024x768, or 390x844 on a phone (touch). Time passes only
-    in steps: 0.15 s after a press or click, 0.1 s after `js`, none after a time in frames (`press
-    Space 3f`, `down a 0f`). A step that fails ends the call."""
+    """Play on from your last call. `restart`, an edit or a new option starts afresh: at the title,
+    a `stage` (`end`: where the player stopped) or after a saved `scenario`. Gives a picture, text
+    and gameState. Steps: `press Left+Space 0.5`, `down|up KEY`, `wait 2`, `click X Y`, `click
+    LABEL`, `drag X Y X Y`, `mousedown X Y`, `mouseup`, `type TEXT`, `js CODE`, `look`, `expect text
+    WORDS`, `until 20 state boss.hp <= 0`. Pixels: 1024x768, phone 390x844. Time passes only in
+    steps: 0.15 s after a press or click, 0.1 after `js`, none after frames (`press a 3f`)."""
 
     steps: tuple[str, ...] = ()
     stage: str | None = None
@@ -62,8 +60,8 @@ async def play(context: ToolContext, arguments: Play) -> Result:
 
 
 class SavePlay(Play):
-    """Go on as `play` does, then save: to a path ending .png, the last picture (a cover); to a
-    plain name, all steps since the fresh start, as a scenario that every playtest checks."""
+    """`play` on, then save: to a .png path, the last picture (a cover); to a name, all steps since
+    the fresh start, as a scenario that every playtest checks."""
 
     to: str
 
