@@ -63,7 +63,7 @@ async def versions(viewer: Viewer, as_json: bool) -> None:
     for version in found:
         time = datetime.fromisoformat(version.time).astimezone()
         marks = f" [{version.name}]" if version.name else ""
-        marks += "" if version.verified else " (not verified)"
+        marks += f" ({version.shown})" if version.verified else " (not verified)"
         lines.append(f"{version.number:3}  {time:%Y-%m-%d %H:%M}  {version.summary}{marks}")
     text = "\n".join(lines) or "No versions yet. Each change that passes its playtest makes one."
     echo_result(as_json, [*map(asdict, found)], text)

@@ -34,9 +34,11 @@ async def package(
     except PastLimits as error:
         raise PastLimits(f"{error} For another host, add --anyway.") from None
     made = result.package
-    for line in (*made.notes, *(f"Warning: {text}" for text in result.warnings), made.play_summary):
+    warnings = (f"Warning: {text}" for text in result.warnings)
+    for line in (*made.notes, *warnings, result.shown, made.play_summary):
         if line:
             echo_err(line)
-    facts = {"path": str(made.path), "revision": made.revision, "verified": result.verified}
+    facts = {"path": str(made.path), "revision": made.revision}
+    proof = {"verified": result.verified, "beaten": result.beaten}
     shortfalls = {"warnings": result.warnings, "left_out": made.left_out}
-    echo_result(as_json, {**facts, **shortfalls}, str(made.path))
+    echo_result(as_json, {**facts, **proof, **shortfalls}, str(made.path))

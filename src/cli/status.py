@@ -18,15 +18,15 @@ from .project import pass_viewer
 @pass_viewer
 @json_option
 async def status(viewer: Viewer, as_json: bool) -> None:
-    """Show what a project is doing, and whether its game is verified."""
+    """Show what a project is doing, and whether its game is verified and beaten."""
     found, project = await viewer.status(), viewer.project
     run = found.run
     if as_json:
         shown = {"id", "kind", "text", "detail", "options", "default"}
         questions = [question.model_dump(include=shown) for question in run.questions]
-        game = {"revision": found.revision, "verified": found.verified, "version": found.version}
+        game = {"revision": found.revision, "verified": found.verified, "beaten": found.beaten}
         latest = {"run": run.run or None, "message": run.message, "questions": questions}
-        echo_json({"state": run.state, **game, **latest})
+        echo_json({"state": run.state, **game, "version": found.version, **latest})
         return
     resume, verify = (hints.in_project(project.root, name) for name in ("resume", "verify"))
     hints_by_state = {
@@ -39,8 +39,10 @@ async def status(viewer: Viewer, as_json: bool) -> None:
         echo(f"Game: none yet in {project.game}.")
     else:
         version = f", version {found.version}" if found.version else ""
-        proof = "verified" if found.verified else "not verified"
-        echo(f"Game: revision {found.revision[:12]}{version}, {proof}.")
+        proof = "not verified."
+        if found.playtest and found.verified:
+            proof = f"verified. {found.playtest.report.shown_sentence}"
+        echo(f"Game: revision {found.revision[:12]}{version}, {proof}")
         unplayed = f"It has no recorded playtest as it now stands. `{verify}` makes one."
         if not (page := project.game / project.settings.entry).is_file():
             unplayed = f"It cannot be played: {page} is missing."

@@ -55,7 +55,7 @@ class WatchScreen(Subscriber, Screen[None], OrderedKeys):
     def _draw_title(self, width: int, theme: Theme) -> list[Strip]:
         name = truncate(self.session.viewer.project.settings.name)
         left = line((self._panel.capitalize(), theme.title), (f"  {name}", theme.muted))
-        right = verification_badge(self.session, theme)
+        right = verification_badge(self.session, theme, max(width // 2, 18))
         if self._panel != "preview":  # there, the game has the keys and names them itself
             room = width - len(self._panel) - right.cell_length - 2
             right = Strip.join([draw_hints([("q", "quits  ")], room, theme), right])

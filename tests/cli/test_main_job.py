@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from tests.support.endpoint import call, write
-from tests.support.games import GOOD, THROWS
+from tests.support.games import GOOD, NO_PLAYER, THROWS
 from tests.support.studio import playloom
 
 pytestmark = pytest.mark.browser
@@ -35,7 +35,7 @@ def test_a_coder_builds_and_the_gate_sends_its_fault_back(studio):
         "Built.",
         "All done!",
         call("edit_file", path="game/index.html", old=" lantern.light();", new=""),
-        "Fixed.",
+        *NO_PLAYER,
     )
     run = studio.run("new", "a dot", "--json")
     assert (run.returncode, run.last["status"], run.last["verified"]) == (0, "completed", True)

@@ -6,7 +6,7 @@ import subprocess
 import threading
 
 from tests.support.endpoint import Say, write
-from tests.support.games import GOOD
+from tests.support.games import GOOD, NO_PLAYER
 from tests.support.studio import playloom, wait_until
 from tests.tui.stage import png
 
@@ -33,7 +33,7 @@ def test_a_paused_run_refuses_tuning_and_goes_on_with_resume(studio):
     studio.create({"game/balance.json": BALANCE})
     assert studio.run("pause").returncode == 2
     gate = threading.Event()
-    studio.endpoint.script(write("game/index.html", GOOD), Say("Done.", hold=gate))
+    studio.endpoint.script(write("game/index.html", GOOD), Say("Done.", hold=gate), "No player.")
     child = studio.start("ask", "go")
     wait_until(lambda: len(studio.endpoint.requests) == 2)
     assert studio.run("pause", "--json").json["ok"] and studio.status()["state"] == "paused"
@@ -73,7 +73,7 @@ def test_attachments_reach_the_model_in_the_conversation_that_was_chosen(studio,
 def test_a_suggested_command_works_as_it_is_printed(studio, tmp_path):
     studio.configure(tables="[budget]\nrequests = 1\n")
     studio.create()
-    waiting = studio.ask(write("game/index.html", GOOD), "Done.")
+    waiting = studio.ask(write("game/index.html", GOOD), *NO_PLAYER)
     assert waiting.returncode == 3
     for suggested in re.findall("`(.+?)`", waiting.stderr):
         assert subprocess.run(suggested, shell=True, capture_output=True).returncode == 0

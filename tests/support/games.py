@@ -17,3 +17,5 @@ draw();
 </script>
 """
 THROWS = GOOD.replace("let x = 150;", "let x = 150; lantern.light();")
+NO_PLAYER = ("Done.", "It needs no player.")
+"""How a model finishes a new game without a player: the gate asks it for one, once."""

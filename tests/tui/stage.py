@@ -7,7 +7,8 @@ from datetime import UTC, datetime, timedelta
 from PIL import Image as Pillow
 from playloom.runtime.records import events as e
 from playloom.runtime.records.messages import Image, Usage
-from playloom.runtime.records.playtest import Finding, Report
+from playloom.runtime.records.playtest import Finding, Playthrough, Report
+from playloom.runtime.records.playtest import Stage as GameStage
 from playloom.runtime.studio.projects import create_project
 from playloom.runtime.studio.viewer import open_viewer
 from playloom.runtime.workspace.storage.diffs import diff
@@ -15,6 +16,12 @@ from playloom.runtime.workspace.storage.diffs import diff
 BEGAN = datetime(2030, 5, 4, 14, 0, tzinfo=UTC)
 NOW = BEGAN + timedelta(minutes=3)
 MODEL = "local/scripted"
+WIN = Playthrough(
+    beaten=True,
+    seconds=250,
+    stages=[GameStage(name=name, seconds=125) for name in ("dusk", "day")],
+)
+VERIFIED = f"Verified: version 1 passed its playtest. It was {WIN.headline}."
 PAGE = '<!doctype html>\n<title>Lanterns</title>\n<script src="game.js"></script>\n'
 SCRIPT = """// Lanterns fall, and the basket follows the player.
 const basket = { x: 160, speed: 4 };
@@ -85,7 +92,9 @@ class Stage:
     async def playtest(self, verdict, summary, *findings, picture=None):
         revision = await self.workspace.revision()
         images = {"screenshot": Image(hash=self.workspace.objects.put(picture))} if picture else {}
-        report = Report(verdict=verdict, summary=summary, findings=findings)
+        win = WIN if verdict == "pass" else None
+        report = Report(verdict=verdict, summary=summary, findings=findings, playthrough=win)
+        report = report.with_headline()
         await self.record(e.PlaytestFinished(revision=revision, report=report, images=images))
         return revision
 
@@ -119,7 +128,7 @@ class Stage:
         revision = await self.playtest("pass", "It answers to keys.", quiet, picture=picture)
         await self.record(e.VersionCreated(number=1, revision=revision, summary="Catch lanterns"))
         await self.say(ANSWER)
-        await self.finish(message="Verified: version 1 passed its playtest.")
+        await self.finish(message=VERIFIED)
 
     async def team_at_work(self):
         self.run = "r2"

@@ -6,7 +6,7 @@ import traceback
 from contextlib import suppress
 
 from ..balance.offline_copy import refresh_in_run
-from ..engines.verification import is_verified
+from ..engines.verification import beaten, latest_playtest, passed
 from ..operations.start_game import GameExists
 from ..records import events
 from ..records.errors import EXPECTED, NeedsUser, PlayloomError, explain
@@ -15,7 +15,7 @@ from ..records.text import count
 from ..settings.project import load_project
 from .agent import run_agent
 from .budget import BudgetDeclined, run_cost
-from .gate import Accepted, Gate
+from .gate import Accepted, Gate, PlayerWanted
 from .remix_mode import remix_game, write_engine_starter
 from .roles import load_role
 from .run import Run
@@ -59,22 +59,22 @@ async def execute_run(run: Run) -> RunFinished:
 
 
 async def _with_final_state(run: Run, end: RunFinished) -> RunFinished:
-    """Adds the run's cost, and the game's revision and whether that one is verified."""
+    """Adds the run's cost, and the game's revision and whether that one is verified and beaten."""
     log, completed = run.journal.log, end.status == "completed"
-    revision, verified, cost, message = None, False, None, end.message
+    revision, playtest, cost, message = None, None, None, end.message
     with suppress(*EXPECTED):
         wrote = await log.latest(events.FilesChanged, run=run.journal.scope.run)
         if wrote and not completed:  # for a completed run, the gate has done this
             await refresh_in_run(run.workspace, run.journal)
         revision = await run.workspace.revision()
         project = load_project(run.workspace.root)  # the user may have changed it meanwhile
-        verified = completed and await is_verified(log, project, revision)
+        playtest = await latest_playtest(log, project, revision) if completed else None
     with suppress(*EXPECTED):
         cost = await run_cost(log, run.journal.scope.run)
-    if end.verified and not verified:
+    if end.verified and not passed(playtest):
         message += " Files changed while it was played, so the game as it now stands has not."
-    update = {"revision": revision, "verified": verified, "cost": cost, "message": message}
-    return end.model_copy(update=update)
+    game = {"revision": revision, "verified": passed(playtest), "beaten": beaten(playtest)}
+    return end.model_copy(update={**game, "cost": cost, "message": message})
 
 
 async def _lead(run: Run) -> Accepted:
@@ -90,6 +90,8 @@ async def _lead(run: Run) -> Accepted:
             if judged.verified:
                 await plan.close_plan(journal)
             return None
+        if isinstance(judged, PlayerWanted):
+            return judged.note
         repairs += 1
         if repairs > run.settings.repairs:
             # The model reads this if the user asks it to try again.

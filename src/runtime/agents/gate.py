@@ -4,20 +4,20 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from ..balance.offline_copy import refresh_in_run
+from ..engines.stay_beaten import STAGES_LOST
 from ..engines.verification import latest_per_seed, latest_playtest
 from ..records import events
 from ..records.events import NOTE_TAG, Note, PlaytestFinished, RunFinished, RunWriting
-from ..records.playtest import Finding
+from ..records.playtest import Report
 from ..records.text import count, one_line
-from ..store.log import Journal, Log
 from ..store.versions import make_version
 from ..tools.operations import playtest_result
+from .blame import Blame
+from .player_requests import changed_player, player_failed, player_request
 from .run import Run
 
-MAX_RUNS_TRACED = 200
 CompletionCheck = Callable[[], Awaitable[Note | None]]
 """Called when an agent asks to finish. Returns why it may not."""
-_RevisionChange = tuple[str | None, str | None]
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,23 @@ class Rejected:
     """For the user, if repairs run out."""
 
 
+@dataclass(frozen=True)
+class PlayerWanted:
+    """The game has no error, but no player wins it."""
+
+    note: Note
+
+
 class Gate:
     def __init__(self, run: Run) -> None:
+        self._run = run
         self._workspace = run.workspace
         self._checks = run.checks
         self._journal = run.journal
         self._summary = run.start.text
 
-    async def judge(self, must_build: bool) -> Accepted | Rejected:
-        """Playtests the game if the run changed it. A pass makes a version."""
+    async def judge(self, must_build: bool) -> Accepted | Rejected | PlayerWanted:
+        """Playtests the game if the run changed it or its player. A pass makes a version."""
         log, project = self._journal.log, self._workspace.project
         writing = await log.bodies(RunWriting, run=self._journal.scope.run)
         if writing and await log.latest(events.FilesChanged, run=self._journal.scope.run):
@@ -59,31 +67,41 @@ class Gate:
             return Rejected(Note(text=text), "The model left no game.")
         if revision is None or not writing:
             return Accepted()
-        if revision == before and not await self._attempted_fix(revision):
+        changed = revision != before or await changed_player(self._run)
+        if not (changed or await self._attempted_fix(revision)):
             return Accepted()
-        return await self._playtest(revision)
+        result = await self._playtest(revision)
+        report = result.report
+        if report.verdict == "fail":
+            return await self._failed(result)
+        has_model = self._run.start.mode != "remix"
+        if has_model and (request := await player_request(self._run, result)):
+            return PlayerWanted(request)
+        if report.verdict == "inconclusive":
+            return Accepted(f"Not verified: the playtest could not judge it. {report.summary}")
+        number = await make_version(self._journal, revision, self._summary)
+        return Accepted(_verified(number, report), verified=True)
 
-    async def _playtest(self, revision: str) -> Accepted | Rejected:
+    async def _playtest(self, revision: str) -> PlaytestFinished:
         log = self._journal.log
         # Seeds that failed before go first, so that passing the default seed hides no fault.
         known = latest_per_seed(await log.bodies(PlaytestFinished, where={"revision": revision}))
-        failed = [each.report.seed for each in known if each.report.verdict == "fail"]
+        failed = [each.report.seed for each in known if each.played.verdict == "fail"]
         for seed in (*(seed for seed in failed if seed != 1), 1):
             result = await self._checks.playtest(self._journal, revision, seed)
-            if result.report.verdict == "fail":
+            if result.played.verdict == "fail":
                 break
+        return result
+
+    async def _failed(self, result: PlaytestFinished) -> Accepted | Rejected:
         report = result.report
-        if report.verdict == "pass":
-            number = await make_version(self._journal, revision, self._summary)
-            return Accepted(f"Verified: version {number} passed its playtest.", verified=True)
-        if report.verdict == "inconclusive":
-            return Accepted(f"Not verified: the playtest could not judge it. {report.summary}")
-        ours = await self._our_faults(report.errors, seed)
+        ours = await Blame(self._workspace, self._checks, self._journal.log).our_faults(result)
         if not ours:
             faults, first = count(len(report.errors), "fault"), report.errors[0].message
             cause = f"the game keeps {faults} that came with your own files"
             return Accepted(f"Not verified: {cause}. {one_line(first, 300)}")
-        blocking = report.model_copy(update={"findings": tuple(ours)})
+        about_player = [finding for finding in report.findings if finding.is_about_player]
+        blocking = report.model_copy(update={"findings": (*ours, *about_player)})
         shown = playtest_result(result.model_copy(update={"report": blocking}), self._workspace)
         text = (
             "You cannot finish yet: Playloom played the game and it failed. Fix the cause, then "
@@ -118,43 +136,10 @@ class Gate:
         calls = await log.bodies(events.ToolStarted, run=self._journal.scope.run)
         return any(c.path and c.path.removeprefix("./").startswith(prefix) for c in calls)
 
-    async def _our_faults(self, faults: list[Finding], seed: int) -> list[Finding]:
-        """The faults that a run introduced, found by playing the game before each user's change."""
-        ours: list[Finding] = []
-        for before, after in await _user_changes(self._journal.log):
-            older = await self._present_in(after, faults, seed)
-            ours += [fault for fault in faults if fault not in older]
-            faults = await self._present_in(before, older, seed)  # the rest came from the user
-        return ours + faults
 
-    async def _present_in(
-        self, revision: str | None, faults: list[Finding], seed: int
-    ) -> list[Finding]:
-        if revision is None or not faults:
-            return []
-        async with self._checks.lock:
-            result = await self._checks.result(self._journal, revision, seed)
-        if not result.cached:
-            await Journal(self._journal.log).record(result)
-        present = {fault.identity for fault in result.report.errors}
-        return [fault for fault in faults if fault.identity in present]
-
-
-async def _user_changes(log: Log) -> list[_RevisionChange]:
-    """Each time that the game changed between runs, newest first, as two revisions."""
-    changes: list[_RevisionChange] = []
-    left: str | None = None  # the revision that the previous run left
-    writing_runs: set[str] = set()
-    changes_at: dict[str | None, list[_RevisionChange]] = {None: []}
-    for event in await log.events(RunWriting, RunFinished, last=2 * MAX_RUNS_TRACED):
-        match event.body:
-            case RunWriting(revision=found) if event.run not in writing_runs:
-                writing_runs.add(event.run)
-                # An undo or a restore returns to a known revision, and so to its changes.
-                changes = changes_at.get(found, [(left, found), *changes])
-                changes_at[found], left = changes, found
-            case RunFinished(revision=left_by_run) if event.run in writing_runs:
-                writing_runs.discard(event.run)
-                left = left_by_run
-                changes_at.setdefault(left, changes)
-    return changes
+def _verified(version: int, report: Report) -> str:
+    sentences = [f"Verified: version {version} passed its playtest.", report.shown_sentence]
+    if player_failed(report):
+        sentences.append("The inputs of an earlier win did that: its player no longer wins.")
+    sentences += [finding.message for finding in report.findings if finding.code == STAGES_LOST]
+    return " ".join(sentences)

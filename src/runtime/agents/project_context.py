@@ -46,9 +46,11 @@ def _describe_project(workspace: Workspace) -> dict[str, str]:
     folder = project.game_prefix or "the project's root"
     design = project.relative(project.folder("design"))
     art = project.relative(project.folder("art"))
+    playtests = project.relative(project.folder("playtests"))
     return {
         "This project": f"The game folder is {folder}, and the game starts at "
-        f"{project.game_prefix}{project.settings.entry}. The design folder is {design}/, and "
+        f"{project.game_prefix}{project.settings.entry}. The design folder is {design}/, "
+        f"the playtests folder is {playtests}/, and "
         f"the art folder, for what does not ship, is {art}/. "
         f"Platforms: {', '.join(project.settings.platforms)}.\n"
         f"Files when you began:\n{describe_files(files_under(workspace, '.'), 50)}",

@@ -11,7 +11,7 @@ from ..records.errors import EXPECTED, PlayloomError
 from ..records.events import SUPERVISOR, AssistantMessage, Body, FilesChanged, RequestStarted
 from ..settings import hints
 from ..settings.external_agents import is_external_agent
-from .gate import Accepted, Gate
+from .gate import Accepted, Gate, Rejected
 from .run import Run
 
 
@@ -20,8 +20,9 @@ async def remix_game(run: Run) -> Accepted:
     if not await _finish_writing(run):
         await _write_remix(run)
     judged = await Gate(run).judge(must_build=True)
-    if not isinstance(judged, Accepted):
+    if isinstance(judged, Rejected):
         raise PlayloomError(judged.cause)
+    assert isinstance(judged, Accepted), "a remix has no model to ask for a player"
     return judged
 
 

@@ -11,11 +11,12 @@ from ..records.errors import UsageError
 from ..records.playtest import Report
 from ..settings.project import Project, ProjectSettings, project_of_game
 from ..settings.user import load_settings
-from ..workspace.file_lists import game_files, saved_player, saved_scenarios
+from ..workspace.file_lists import game_files, project_player, saved_scenarios
 from ..workspace.game_lookup import Game
 from ..workspace.privacy.private_files import Privacy
 from .catalogue import check, engine_for, recognise
 from .engine import Files, NotPlayable, PlayOptions
+from .wins import read_stored_win
 
 if TYPE_CHECKING:
     from ..playtest.playthrough.player import Player
@@ -45,8 +46,8 @@ async def play_game(
     only: "Scenario | None" = None,
     player: Path | None = None,
 ) -> Played:
-    """A whole playtest, with a project's saved scenarios, and its player unless another is given;
-    or else `only` those steps."""
+    """A whole playtest, with a project's saved scenarios, and its player and last win unless
+    another player is given; or else `only` those steps."""
     from ..playtest.playtester import Playtester
     from ..playtest.playthrough.player import Player, without_player
     from ..playtest.scenarios.stages import Stages
@@ -56,6 +57,8 @@ async def play_game(
     owner = game.project or project_of_game(game.folder)
     scenarios = saved_scenarios(owner.folder("playtests")) if owner else []
     chosen = Player.read(player) if player else player_of(owner or project)
+    is_own = owner is not None and chosen is not None and not (player or only)
+    stored = await read_stored_win(owner, seed) if owner and is_own else None
     tester = Playtester(load_settings().browser)
 
     async def report_stage(stage: str) -> None:
@@ -68,7 +71,7 @@ async def play_game(
                 Stages(chosen),
             )
             return await tester.replay(built, only, entry=game.entry, out=out, stages=stages)
-        options = PlayOptions(tester, seed, out, scenarios, report_stage, chosen)
+        options = PlayOptions(tester, seed, out, scenarios, report_stage, chosen, stored)
         return await check(project, files, options)
 
     async with tester:
@@ -78,7 +81,7 @@ async def play_game(
 def player_of(project: Project) -> "Player | None":
     from ..playtest.playthrough.player import Player
 
-    path = saved_player(project.folder("playtests"))
+    path = project_player(project)
     return Player.read(path, project.relative(path)) if path else None
 
 

@@ -62,6 +62,8 @@ class Engine:
     """The names of the tools in `tools/engine.py` that its projects are offered."""
     withheld_tools: tuple[str, ...] = ()
     """The names of the usual tools that make no sense for its projects."""
+    takes_player = True
+    """Whether a script in a browser can play its games to the end."""
     packs_source = False
     """Its build puts the game's files into one archive, where none can be left out afterwards."""
     needed_suffixes: tuple[str, ...] = ()

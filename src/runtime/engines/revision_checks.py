@@ -2,7 +2,9 @@
 
 import asyncio
 import mimetypes
+import re
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,16 +12,20 @@ from typing import TYPE_CHECKING
 from ..records.events import PlaytestFinished, PlaytestProgressed, PlaytestStarted
 from ..records.messages import Image
 from ..records.playtest import Report
-from ..store.log import Journal
+from ..store.log import Journal, Log
 from ..workspace.workspace import Workspace
-from .build_and_play import built_files, collect_evidence, player_of, without_secrets
+from .build_and_play import Played, built_files, collect_evidence, without_secrets
 from .catalogue import check
 from .engine import Files, PlayOptions
+from .stay_beaten import is_outdated, judged, with_lost_stages
 from .verification import Conditions
-from .wins import stored_win
+from .wins import player_path, stored_win
 
 if TYPE_CHECKING:
     from ..playtest.playtester import Playtester
+    from ..playtest.playthrough.player import Player
+
+_ONE_STAGE = re.compile(r"(phone-)?stage-\d+")
 
 
 class Checks:
@@ -49,17 +55,38 @@ class Checks:
             await journal.record(result)
             return result
 
+    async def trace(
+        self, log: Log, revision: str, seed: int, player: str | None = None
+    ) -> PlaytestFinished:
+        """Plays an earlier revision outside any run. `player` is a stored one, for today's."""
+        async with self.lock:
+            result = await self.result(Journal(log), revision, seed, player=player)
+        if not result.cached:
+            update = {"traced": True, "report": result.played, "as_played": None}
+            await Journal(log).record(result.model_copy(update=update))
+        return result
+
     async def result(
-        self, journal: Journal, revision: str, seed: int = 1, *, announce: bool = False
+        self,
+        journal: Journal,
+        revision: str,
+        seed: int = 1,
+        *,
+        announce: bool = False,
+        player: str | None = None,
     ) -> PlaytestFinished:
         """A conclusive result from the log, or else that of a new play, which is not recorded."""
-        project, objects = self._workspace.project, self._workspace.objects
-        now = await asyncio.to_thread(Conditions, project)
+        log, project, objects = journal.log, self._workspace.project, self._workspace.objects
+        other = await asyncio.to_thread(objects.get, player) if player else None
+        now = await asyncio.to_thread(Conditions, project, other)
         key = {"revision": revision, "conditions": await asyncio.to_thread(now.cache_key, seed)}
         hashes = {"setup": now.setup, "scenarios": now.scenarios}
-        known = await journal.log.latest(PlaytestFinished, where=key)
-        if known and known.report.verdict != "inconclusive":
-            return known.model_copy(update={"cached": True, **hashes})
+        known = await log.latest_event(PlaytestFinished, where=key)
+        if known and not await is_outdated(log, known):
+            update = {"cached": True, "traced": False, **hashes}
+            result = await judged(log, project, known.body.model_copy(update=update))
+            if "inconclusive" not in (result.report.verdict, result.played.verdict):
+                return result
         source = await asyncio.to_thread(self._source, revision)
         if announce:
             await journal.record(PlaytestStarted(revision=revision))
@@ -68,23 +95,38 @@ class Checks:
             if announce:
                 await journal.record(PlaytestProgressed(stage=stage))
 
-        stored = await stored_win(journal.log, objects, revision, seed)
+        stored = await stored_win(log, objects, revision, seed)
+        player = "" if now.player is None else objects.put(now.player)
 
         async def play(out: Path) -> Report:
-            player, scenarios = player_of(project), now.scenario_files
+            script, scenarios = self._player(player) if player else None, now.scenario_files
             options = PlayOptions(
-                self.tester, seed, out, scenarios, record_progress, player, stored
+                self.tester, seed, out, scenarios, record_progress, script, stored
             )
             return await check(project, source, options)
 
-        played = await collect_evidence(play)
+        report, images = self._store(await collect_evidence(play))
+        report = await with_lost_stages(log, revision, report)
+        fields = {**key, **hashes, "player": player, "report": report, "images": images}
+        return await judged(log, project, PlaytestFinished.model_validate(fields))
+
+    def _player(self, hash: str) -> "Player":
+        """From the store, so that an edit made meanwhile cannot pass for what was hashed."""
+        from ..playtest.playthrough.player import Player
+
+        name = player_path(self._workspace.project)
+        return replace(Player.read(self._workspace.objects.path(hash), name), path=None)
+
+    def _store(self, played: Played) -> tuple[Report, dict[str, Image]]:
+        """Stores the evidence, less the stages' full pictures, which the sheets have in small."""
+        evidence = played.report.evidence
+        kept = {kind: name for kind, name in evidence.items() if not _ONE_STAGE.fullmatch(kind)}
         images = {}
-        for kind, name in played.report.evidence.items():
+        for kind, name in kept.items():
             media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
-            kept = objects.put(played.files[name])
-            images[kind] = Image(hash=kept, media_type=media_type, name=name)
-        fields = {**key, **hashes, "report": played.report, "images": images}
-        return PlaytestFinished.model_validate(fields)
+            hash = self._workspace.objects.put(played.files[name])
+            images[kind] = Image(hash=hash, media_type=media_type, name=name)
+        return played.report.model_copy(update={"evidence": kept}), images
 
     def _source(self, revision: str) -> Files:
         return without_secrets(self._workspace.project, self._workspace.objects.files(revision))

@@ -10,13 +10,17 @@ from typing import ClassVar, TypeVar
 from ..assets.changes import Changes
 from ..assets.library import Library, is_replaceable
 from ..engines.build_and_play import Played, files_to_playtest, play_game
+from ..engines.stay_beaten import judged, with_lost_stages
+from ..engines.verification import Conditions
 from ..imaging.pool import in_pool
 from ..records.errors import UsageError
+from ..records.events import PlaytestFinished
 from ..settings.home import write_atomically
 from ..settings.project import Project, ProjectSettings
 from ..store.log import Log
 from ..workspace.game_lookup import Game
 from ..workspace.paths import safe_path
+from ..workspace.storage.objects import digest
 from ..workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -123,6 +127,18 @@ class ProjectContext(Context):
 
     workspace: Workspace
     log: Log
+
+    async def playtest(self, seed: int) -> Played:
+        """Not recorded, but held to the project's earlier wins as the gate will hold it."""
+        revision = await self.workspace.revision()
+        played = await super().playtest(seed)
+        if revision is None:
+            return played
+        report = await with_lost_stages(self.log, revision, played.report)
+        player = (await asyncio.to_thread(Conditions, self.project)).player
+        hash = "" if player is None else digest(player)
+        result = PlaytestFinished(revision=revision, report=report, player=hash)
+        return Played((await judged(self.log, self.project, result)).report, played.files)
 
     async def verify(self) -> None:
         """Playtest the current revision, and record the result."""

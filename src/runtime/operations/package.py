@@ -12,12 +12,14 @@ from pydantic import Field
 
 from ..assets.uses import sharing_warnings
 from ..engines.catalogue import recognise
-from ..engines.verification import latest_playtest
-from ..records.errors import PlayloomError, UsageError
+from ..engines.stay_beaten import NO_LONGER_BEATEN
+from ..engines.verification import latest_playtest, version_playtest
+from ..records.errors import EXPECTED, PlayloomError, UsageError
 from ..records.playtest import Report
 from ..settings import hints
 from ..settings.project import update_project
 from ..store.versions import find_version
+from ..workspace.file_lists import saved_player
 from ..workspace.workspace import Workspace
 from .context import Context, ProjectContext
 from .operation import Operation, Output
@@ -31,6 +33,9 @@ if TYPE_CHECKING:
 class PackageOutput(Output):
     package: "Packaged"
     verified: bool
+    beaten: bool
+    shown: str
+    """A sentence on what its playtest showed, if it is verified."""
     warnings: tuple[str, ...]
 
 
@@ -63,14 +68,17 @@ class Package(Operation):
         """The current revision is playtested first, if it never was."""
         log, project = context.log, context.project
         if self.version is not None:
-            revision: str | None = (await find_version(log, self.version)).revision
-        else:
+            chosen, current = (await find_version(log, self.version)).revision, None
+            with suppress(*EXPECTED):  # a version is packaged even when the game cannot be read
+                current = await context.current_revision()
+            played = await version_playtest(log, project, chosen, current)
+            return chosen, played.report if played else None
+        revision = await context.current_revision()
+        if revision and not await latest_playtest(log, project, revision):
+            context.on_step("Playtesting it first")
+            with suppress(PlayloomError):  # playing the package reports the same trouble
+                await context.verify()
             revision = await context.current_revision()
-            if revision and not await latest_playtest(log, project, revision):
-                context.on_step("Playtesting it first")
-                with suppress(PlayloomError):  # playing the package reports the same trouble
-                    await context.verify()
-                revision = await context.current_revision()
         played = await latest_playtest(log, project, revision)
         return revision, played.report if played else None
 
@@ -93,8 +101,16 @@ class Package(Operation):
             warnings.append(f"This revision is not verified: {_why_unverified(report, package)}.")
         if self.version is None:
             warnings += sharing_warnings(await context.library(), package.left_out)
-        text = "\n".join([f"Wrote {self.out or package.path}.", *package.notes, *warnings])
-        return PackageOutput(text, package=package, verified=verified, warnings=tuple(warnings))
+        shown = f"Verified. {report.shown_sentence}" if report and verified else ""
+        lines = [f"Wrote {self.out or package.path}.", shown, *package.notes, *warnings]
+        return PackageOutput(
+            "\n".join(filter(None, lines)),
+            package=package,
+            verified=verified,
+            beaten=report is not None and report.beaten,
+            shown=shown,
+            warnings=tuple(warnings),
+        )
 
 
 def _location(context: Context) -> "GameLocation | None":
@@ -109,7 +125,8 @@ def _location(context: Context) -> "GameLocation | None":
 
 def _why_unverified(report: Report | None, package: "Packaged") -> str:
     if report and report.verdict == "fail":
-        return "it failed its playtest"
+        lost_win = all(error.code == NO_LONGER_BEATEN for error in report.errors) and report.errors
+        return "it is no longer beaten" if lost_win else "it failed its playtest"
     return "only its package was played" if package.play_summary else "it has not passed a playtest"
 
 
@@ -120,7 +137,10 @@ def _copy_into_project(context: Context, scratch: Path) -> Workspace:
         command = hints.command("open", str(game.folder))
         raise UsageError(f"This {engine} game must be built. First run: {command}")
     project = update_project(scratch, entry=game.entry)
+    player = saved_player(game.folder / "playtests")
     for name, file in game.files().items():
+        if file == player:
+            continue
         (project.game / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, project.game / name)
     return Workspace(project)

@@ -42,7 +42,7 @@ class StartGame(Operation):
     """Begin a new 2D web game with working code, sprites, backdrop, sounds, music, menus and touch
     controls. Take a starter only if it has the idea's core loop (shooter scrolls up; defence is
     tower defence; match is match-three; survivor is top-down); else, or for a tiny game, `bare`,
-    the kit with no rules. Returns the code and the kit's reference."""
+    the kit with no rules. Returns the code and the guides `kit` and `player`."""
 
     offered_to = ("agent",)
     family = "starting"
@@ -66,7 +66,8 @@ class StartGame(Operation):
         if game.player:
             code.append(f"--- {_player_path(project)}\n{game.player.decode().strip()}")
         opening = f"Started in {prefix or './'} ({starter.summary}). {_NEXT_STEPS}"
-        return Output("\n\n".join([opening, *game.notes, guide("kit").strip(), *code]))
+        guides = (guide(topic).strip() for topic in ("kit", "player"))
+        return Output("\n\n".join([opening, *game.notes, *guides, *code]))
 
     async def plan(self, project: Project, client: "Client | None" = None) -> "Remix":
         """The files to write. With a `client`, a model chooses what the idea leaves open."""

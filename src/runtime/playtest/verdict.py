@@ -47,7 +47,8 @@ class Outcome:
 
     def add_playthrough(self, result: Result) -> None:
         kept = [fault for fault in self.findings if not result.refutes(fault, self.steered)]
-        self.findings, self.playthrough = [*result.findings, *kept], result
+        found = [fault.model_copy(update={"in_playthrough": True}) for fault in result.findings]
+        self.findings, self.playthrough = [*found, *kept], result
         self.blocked_scripts |= result.blocked_scripts
         if result.steered:
             self.steered, self.doubt = True, ""

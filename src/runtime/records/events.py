@@ -14,6 +14,7 @@ NOTE_TAG = "[Playloom] "
 """Starts a note, so that the model does not take it for a message from the user."""
 RunStatus = Literal["completed", "failed", "cancelled", "needs-user"]
 BODIES: dict[str, type["Body"]] = {}
+_UNPUBLISHED = {"replay", "seen", "as_played"}
 
 
 class Body(Record):
@@ -52,7 +53,7 @@ class EventOf(Generic[B_co]):
     def as_json(self) -> Json:
         head = {"seq": self.seq, "time": self.time, "type": self.body.type}
         scope = {"conversation": self.conversation, "run": self.run, "agent": self.agent}
-        return head | scope | self.body.model_dump(mode="json", exclude={"replay", "seen"})
+        return head | scope | self.body.model_dump(mode="json", exclude=_UNPUBLISHED)
 
 
 Event = EventOf[Body]
@@ -115,6 +116,7 @@ class RunFinished(Body):
     type = "run.finished"
     status: RunStatus
     verified: bool = False
+    beaten: bool = False
     revision: str | None = None
     message: str = ""
     exit_status: int = 0
@@ -172,6 +174,8 @@ class Note(Body):
     """As in `EpochStarted`. Set when the note reports a change to them."""
     brief: bool = False
     """It gives a specialist its task."""
+    asks_for: Literal["player", "win"] | None = None
+    """Set when the gate sends a game back for a player, or for one that wins."""
 
     @property
     def for_user(self) -> str:
@@ -377,8 +381,19 @@ class PlaytestFinished(Body):
     setup: str = ""
     """A hash of the engine, entry page, build settings and pinned scenarios."""
     scenarios: str = ""
-    """A hash of the other saved scenarios. The verdict counts while these two hashes hold."""
+    """A hash of the player and the other scenarios. The verdict counts while both hashes hold."""
     cached: bool = False
+    player: str = ""
+    """The player's hash in the object store, if there was one."""
+    traced: bool = False
+    """An earlier revision was played, only to learn where a fault came from."""
+    as_played: Report | None = None
+    """Set if the project's earlier wins changed the verdict in `report`."""
+
+    @property
+    def played(self) -> Report:
+        """What the play itself showed."""
+        return self.as_played or self.report
 
 
 class VersionCreated(Body):

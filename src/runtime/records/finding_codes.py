@@ -86,6 +86,8 @@ WARNINGS = {
     '"won", "lost" or null.',
     "stage-not-reached": "Check that the game leads to it. If it is one branch of several, this is "
     "as it should be.",
+    "stages-lost": "If that was not asked for, bring them back: a game must not be cut short so "
+    "that its player wins.",
     "wins-idle": "Give the game something that must be done or avoided.",
     "wins-one-key": "Give the game something that must be timed, chosen or avoided.",
     "embed-scroll": "Call event.preventDefault() in the listener, for the keys that the game uses.",

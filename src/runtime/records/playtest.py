@@ -27,10 +27,17 @@ class Finding(Record):
     """In game seconds."""
     inputs: tuple[str, ...] = ()
     """The last steps before it. The trace has them all."""
+    in_playthrough: bool = False
+    """The playthrough found it, whether or not blind play did too."""
 
     @property
     def is_error(self) -> bool:
         return self.severity == "error"
+
+    @property
+    def is_about_player(self) -> bool:
+        """Whether it says why a player did not win."""
+        return self.code.startswith("player-") or self.code in ("win-not-repeated", "no-game-state")
 
     @property
     def identity(self) -> tuple[str, str | None, str]:
@@ -118,6 +125,16 @@ class Report(Record):
         if self.playthrough:
             return f"starts and answers its controls; {self.playthrough.headline}"
         return "starts and answers its controls; not played to the end"
+
+    @property
+    def shown_briefly(self) -> str:
+        if self.playthrough is None:
+            return "not played to the end"
+        return "beaten" if self.playthrough.beaten else "not beaten"
+
+    @property
+    def shown_sentence(self) -> str:
+        return f"It was {self.shown}." if self.beaten else f"It {self.shown}."
 
     def with_headline(self) -> "Report":
         """Its summary begins with what was shown, or with how far a failing game was played."""

@@ -86,6 +86,21 @@ async def open_database(folder: Path) -> AsyncIterator[Database]:
         raise _set_aside(folder) from error
 
 
+@asynccontextmanager
+async def read_database(folder: Path) -> AsyncIterator[Database]:
+    """Opens it only to read, and makes no file. Raises `PlayloomError` if it cannot be read."""
+    path = folder / "state.db"
+    if not path.is_file():
+        raise PlayloomError(f"There is no history in {folder}.")
+    # With no writer there is no write-ahead log, and even a reader would make one.
+    mode = "mode=ro" if path.with_name("state.db-wal").exists() else "immutable=1"
+    try:
+        async with aiosqlite.connect(f"{path.as_uri()}?{mode}", uri=True) as db:
+            yield Database(db)
+    except aiosqlite.Error as error:
+        raise PlayloomError(f"The history in {folder} cannot be read: {error}") from error
+
+
 def _is_lost(path: Path) -> bool:
     """SQLite treats an empty or missing file as new, but stored objects show that it is not."""
     if path.exists() and path.stat().st_size:

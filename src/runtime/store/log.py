@@ -51,14 +51,17 @@ class Log:
         before: int | None = None,
         last: int | None = None,
         where: Mapping[str, object] | None = None,
+        containing: str | None = None,
     ) -> list[Event]:
-        """Matching events, oldest first. `last` keeps the newest; `where` tests payload fields."""
+        """Matching events, oldest first. `last` keeps the newest; `where` tests payload fields, and
+        `containing` looks for a word anywhere in the payload, in any letter case."""
         filters = {
             "seq > ?": after or None,
             "seq < ?": before,
             "conversation = ?": conversation,
             "run = ?": run,
             "agent = ?": agent,
+            "payload LIKE ?": containing and f"%{containing}%",
             **{f"json_extract(payload, '$.{key}') = ?": v for key, v in (where or {}).items()},
         }
         filters = {sql: value for sql, value in filters.items() if value is not None}

@@ -25,6 +25,8 @@ class Summary:
     verified: bool = False
     problem: str = ""
     picture: Path | None = None
+    shown: str = ""
+    """What its playtest showed, in short, if it is verified."""
 
 
 def recent_roots(but: Path | None = None) -> list[Path]:
@@ -86,7 +88,9 @@ async def _summarise(root: Path, verify: bool) -> Summary:
             playtest = await viewer.log.latest(PlaytestFinished)
             image = playtest.images.get("screenshot") if playtest else None
             picture = viewer.workspace.objects.path(image.hash) if image else None
-            return Summary(root, name, status.run.state, time, status.verified, picture=picture)
+            state, verified = status.run.state, status.verified
+            shown = status.playtest.report.shown_briefly if status.playtest and verified else ""
+            return Summary(root, name, state, time, verified, picture=picture, shown=shown)
     except ValueError:
         return Summary(root, root.name, "damaged", problem="Its history cannot be read.")
     except EXPECTED as error:

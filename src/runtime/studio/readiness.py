@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..assets.library import Library
 from ..assets.uses import sharing_warnings
-from ..engines.verification import latest_playtest
+from ..engines.verification import version_playtest
 from ..records.events import PlaytestFinished
 from ..records.text import count
 from ..settings import hints
@@ -26,7 +26,8 @@ class Fact:
 
 async def version_status(viewer: Viewer, version: Version) -> Status:
     """As if that version were the game as it stands."""
-    playtest = await latest_playtest(viewer.log, viewer.project, version.revision)
+    current = await viewer.workspace.revision()
+    playtest = await version_playtest(viewer.log, viewer.project, version.revision, current)
     return Status(RunView(), version.revision, playtest, version.number)
 
 
@@ -70,7 +71,7 @@ async def shipping_facts(viewer: Viewer, status: Status) -> list[Fact]:
         played = await viewer.log.latest(PlaytestFinished)
         stale = "It has changed since its last playtest." if played else "It has not been played."
         if await viewer.log.latest(PlaytestFinished, where={"revision": status.revision}):
-            stale = "Its scenarios or settings have changed since its last playtest."
+            stale = "Its player, scenarios or settings have changed since its last playtest."
         return [*facts, Fact("advice", stale)]
     report = status.playtest.report
     if status.verified:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..agents.questions import open_questions
 from ..balance.offline_copy import refresh_unless_saved
-from ..engines.verification import latest_playtest, passed
+from ..engines.verification import beaten, latest_playtest, passed
 from ..records.events import PlaytestFinished, QuestionAsked, RunFinished, RunHeld, VersionCreated
 from ..store.lock import is_owned
 from ..store.log import Log
@@ -38,13 +38,17 @@ class Status:
     run: RunView
     revision: str | None
     playtest: PlaytestFinished | None
-    """The playtest of this revision, under the current settings and scenarios."""
+    """The playtest of this revision, under the current settings, scenarios and player."""
     version: int | None
     """The newest version of this revision."""
 
     @property
     def verified(self) -> bool:
         return passed(self.playtest)
+
+    @property
+    def beaten(self) -> bool:
+        return beaten(self.playtest)
 
 
 async def run_view(log: Log, owned: bool, conversation: str | None = None) -> RunView:

@@ -16,6 +16,7 @@ Listing = dict[str, os.stat_result]
 """Regular files, by their path from the listed folder."""
 
 MAX_FILES = 50_000
+PLAYER = "player.js"
 DEPENDENCIES = frozenset({"node_modules", "__pycache__", ".godot", ".import"})
 SERVED_AT_ROOT = ("public", "static")
 
@@ -63,6 +64,7 @@ def game_files(project: Project) -> Listing:
         return {}
     own = [project.root / PROJECT_FILE, *map(project.folder, get_args(OwnFolder))]
     own += project.generated
+    own += filter(None, [saved_player(project.root / "playtests")])
     inside = [path.relative_to(project.game) for path in own if project.game in path.parents]
     files = web_files(project.game, frozenset(path.as_posix() for path in inside))
     # Writing a package beside the game must not make a new revision of it.
@@ -97,6 +99,15 @@ def saved_player(folder: Path) -> Path | None:
     """The player in a project's `playtests`, in any letter case. No link is followed."""
     found = sorted(folder.glob("[pP][lL][aA][yY][eE][rR].[jJ][sS]"), reverse=True)
     return next((path for path in found if path.is_file() and path.resolve() == path), None)
+
+
+def player_folders(project: Project) -> list[Path]:
+    """Its own `playtests`, then the one that a folder had before it was opened as a project."""
+    return list(dict.fromkeys([project.folder("playtests"), project.root / "playtests"]))
+
+
+def project_player(project: Project) -> Path | None:
+    return next(filter(None, map(saved_player, player_folders(project))), None)
 
 
 def is_pinned(path: Path) -> bool:

@@ -197,7 +197,7 @@ class AssetsScreen(TwoPanes):
         if changes.replay and (report := await verify(viewer, changes.summary)):
             if report.verdict == "pass":
                 passed = "✓ It still passes its playtest, which cannot judge the look: play it."
-                app.show_message(passed)
+                app.show_message(f"{passed} {report.shown_sentence}")
             else:
                 app.show_error(PlayloomError(report.describe(viewer.project.game_prefix)))
 

@@ -12,6 +12,20 @@ from ..theme import Theme
 from ..widgets.lines import box, indent, line, prose, wrap
 from .entries import Entry
 
+_PLAYTHROUGH = {
+    "stages": "Every stage",
+    "ending": "The ending",
+    "stopped": "Where the player stopped",
+    "phone-stages": "Every stage on a phone",
+    "phone-ending": "The ending on a phone",
+    "phone-stopped": "Where the player stopped on a phone",
+}
+"""Its pictures come first, under these titles."""
+
+
+def _title(kind: str) -> str:
+    return _PLAYTHROUGH.get(kind) or kind.replace("_", " ").capitalize()
+
 
 @dataclass(eq=False)
 class PlaytestEntry(Entry):
@@ -20,10 +34,12 @@ class PlaytestEntry(Entry):
     """The game's folder in the project."""
 
     def __post_init__(self) -> None:
+        images = self.result.images
+        kinds = dict.fromkeys([*(kind for kind in _PLAYTHROUGH if kind in images), *images])
         self.pictures = [
-            image.model_copy(update={"name": kind.replace("_", " ").capitalize()})
-            for kind, image in self.result.images.items()
-            if image.media_type.startswith("image/")
+            images[kind].model_copy(update={"name": _title(kind)})
+            for kind in kinds
+            if images[kind].media_type.startswith("image/")
         ]
 
     @property
@@ -50,7 +66,8 @@ class PlaytestEntry(Entry):
             rows += self._finding(finding, inner, theme)
         if more := len(report.findings) - len(findings):
             rows.append(line((f"… {count(more, 'more finding')}", theme.muted)))
-        rows += self.reserve(self.result.images.get("screenshot"), len(rows) + 1, width, 9)
+        image = self.result.images.get("stages") or self.result.images.get("screenshot")
+        rows += self.reserve(image, len(rows) + 1, width, 9)
         return box(line((title, style + theme.strong)), rows, style, width)
 
     def _finding(self, finding: Finding, width: int, theme: Theme) -> list[Strip]:

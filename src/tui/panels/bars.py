@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from rich.cells import cell_len
 from rich.style import Style
 from textual import events
 from textual.strip import Strip
@@ -19,13 +20,17 @@ Tab = tuple[str, str, bool]
 """Its title, its badge, and whether it is the one shown."""
 
 
-def verification_badge(session: Session, theme: Theme, short: bool = False) -> Strip:
-    """What has been proved about the game as it stands."""
+def verification_badge(session: Session, theme: Theme, room: int) -> Strip:
+    """What has been proved about the game as it stands, in the longest form that has `room`."""
     if (status := session.status) is None or status.revision is None:
         return BLANK
-    if status.verified:
-        version = f" v{status.version}" if status.version else ""
-        mark, words, style = "✓", f"verified{version}", theme.success
+    if status.playtest and status.verified:
+        report, version = status.playtest.report, f" v{status.version}" if status.version else ""
+        shown = report.shown if report.beaten else report.shown_briefly
+        forms = [f"verified{version} · {each}" for each in (shown, report.shown_briefly)]
+        forms.append(f"{'beaten' if report.beaten else 'verified'}{version}")
+        words = next((form for form in forms if cell_len(form) + 2 <= room), forms[-1])
+        mark, style = "✓", theme.success
     elif status.playtest and status.playtest.report.verdict == "fail":
         mark, words, style = "✗", "playtest failed", theme.error
     elif status.playtest:
@@ -36,7 +41,7 @@ def verification_badge(session: Session, theme: Theme, short: bool = False) -> S
         mark, words, style = "!", "playtest stale", theme.warning
     else:
         mark, words, style = "○", "not played", theme.muted
-    return line((mark if short else f"{mark} {words}", style))
+    return line((mark if room < 18 else f"{mark} {words}", style))
 
 
 class TopBar(Canvas):
@@ -56,7 +61,8 @@ class TopBar(Canvas):
             left = line(("Playloom", theme.title), (" › ", theme.muted), (name, theme.strong))
             if not session.title.startswith(name.rstrip("…")):
                 left = Strip.join([left, line((f" › {truncate(session.title)}", theme.muted))])
-            return [spread(left, verification_badge(session, theme), width)]
+            room = max(width - left.cell_length - 2, width // 2)
+            return [spread(left, verification_badge(session, theme, room), width)]
         left, roomy = BLANK, width >= 60
         for title, badge, shown in tabs:
             text = f"{title} {badge}".strip() if roomy else title
@@ -66,7 +72,7 @@ class TopBar(Canvas):
             left = Strip.join([left, line((text, style), ("   " if roomy else " ", theme.text))])
             self._ends.append((left.cell_length, title.lower()))
         room = width - left.cell_length
-        right = verification_badge(session, theme, short=room < 18)
+        right = verification_badge(session, theme, room)
         named = fit(line((name, theme.strong)), room - right.cell_length - 2)
         if room - right.cell_length > 12:
             right = spaced(named, right)

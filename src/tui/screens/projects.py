@@ -133,7 +133,7 @@ def _row(summary: Summary) -> Row:
     mark, tone, state = STATES[summary.state]
     facts = [state]
     if summary.state not in ("new", "moved", "damaged") or summary.verified:
-        facts.append("verified" if summary.verified else "not verified")
+        facts.append(f"verified, {summary.shown}" if summary.verified else "not verified")
     facts.append(display_path(summary.root))
     if summary.state == "damaged":
         facts.append(truncate(summary.problem))

@@ -102,8 +102,8 @@ class ShipScreen(Subscriber, ColumnPage):
             paragraph(truncate(package.path.name), "strong"),
             paragraph(f"in {display_path(package.path.parent)}"),
         ]
-        if package.play_summary:
-            blocks.append(paragraph(package.play_summary, "muted"))
+        for text in filter(None, (self._result.shown, package.play_summary)):
+            blocks.append(paragraph(text, "muted"))
         blocks += [marked("·", "muted", note) for note in package.notes]
         blocks += [marked("!", "warning", warning) for warning in self._result.warnings]
         if command := download_command(package.path):

@@ -57,6 +57,7 @@ class VersionsScreen(SplitPage):
             time, summary = short_time(each.time), truncate(each.summary)
             row = Row(each.number, label, time, summary, "✓", "success")
             row.aside = "now" if each.number == now else ""
+            row.footnote = each.shown if each.beaten else each.shown.partition("; ")[2]
             if not each.verified:
                 row.mark, row.tone, row.aside = "!", "warning", f"{row.aside} unverified".strip()
             blocks.append(row)

@@ -71,6 +71,8 @@ class Row(Block):
     """Straight after the label."""
     selectable: bool = True
     gap: bool = False
+    footnote: str = ""
+    """On a line after `detail`."""
 
     def source(self) -> str:
         return f"{self.label} {self.aside} {self.detail}"
@@ -80,8 +82,8 @@ class Row(Block):
         aside = (f"  {self.aside}" if self.aside else "", theme.muted)
         left = line((mark, theme[self.tone]), (self.label, theme.text), aside)
         rows = [spread(left, line((self.note, theme.muted)), width)]
-        if self.detail:
-            rows.append(fit(line((" " * len(mark) + self.detail, theme.muted)), width))
+        for text in filter(None, (self.detail, self.footnote)):
+            rows.append(fit(line((" " * len(mark) + text, theme.muted)), width))
         return rows
 
 

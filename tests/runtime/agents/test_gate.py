@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import zipfile
 from contextlib import AsyncExitStack
 from itertools import pairwise
 
@@ -12,8 +13,10 @@ from playloom.runtime.store.log import Journal
 from playloom.runtime.studio.activity import Activity
 from playloom.runtime.studio.viewer import open_viewer
 
+from tests.support import staged_game
 from tests.support.endpoint import call, error, write
-from tests.support.games import GOOD, THROWS
+from tests.support.games import GOOD, NO_PLAYER, THROWS
+from tests.support.studio import playloom
 
 PAGE = "game/index.html"
 
@@ -64,12 +67,12 @@ def test_words_are_not_a_game(studio):
 
 def test_with_no_browser_the_work_is_kept_and_can_be_resumed(studio):
     studio.configure('browser = "/no/such/browser"')
-    run = studio.create().ask(write(PAGE, GOOD), "Done.")
+    run = studio.create().ask(write(PAGE, GOOD), *NO_PLAYER)
     assert ending(run) == (4, "failed", False) and "`browser` setting" in run.stderr
     assert studio.run("doctor").returncode == studio.run("verify").returncode == 4
     studio.configure()
     assert ending(studio.run("resume", "--json")) == (0, "completed", True)
-    assert len(studio.endpoint.requests) == 2
+    assert len(studio.endpoint.requests) == 2 + 1  # for a player
 
 
 def test_the_doctor_reports_bad_settings_among_its_checks(studio):
@@ -109,7 +112,7 @@ def test_a_long_playtest_says_how_far_it_has_got(studio, monkeypatch):
 
 
 def test_a_file_that_came_during_the_last_playtest_is_owned_up_to(studio):
-    studio.create().endpoint.script(write(PAGE, GOOD), "Done.")
+    studio.create({PAGE: GOOD}).endpoint.script(write("game/a.txt", "a"), "Done.")
     child = studio.start("ask", "a dot", "--json")
     for line in child.stdout:
         if (event := json.loads(line))["type"] == "playtest.started":
@@ -119,15 +122,15 @@ def test_a_file_that_came_during_the_last_playtest_is_owned_up_to(studio):
 
 def test_only_a_verified_finish_ticks_off_the_active_steps(studio):
     steps = [{"title": "Build", "state": "active"}, {"title": "Later"}]
-    studio.create()
-    for work, first in (([], "active"), ([write(PAGE, GOOD)], "done")):
+    studio.create({PAGE: GOOD})
+    for work, first in (([], "active"), ([write("game/a.txt", "a")], "done")):
         run = studio.ask(call("update_plan", steps=steps), *work, "Done.")
         states = [step["state"] for step in run.events("plan.updated")[-1]["steps"]]
         assert states == [first, "pending"]
 
 
 def test_the_next_turn_is_told_once_what_the_gate_decided(studio):
-    studio.create().ask(write(PAGE, GOOD), "Done.")
+    studio.create().ask(write(PAGE, GOOD), *NO_PLAYER)
     studio.ask("It is a dot.")
     assert "Verified: version 1" in studio.endpoint.told()
     assert "has changed" not in studio.endpoint.told()
@@ -142,3 +145,20 @@ def test_the_next_turn_is_told_once_what_the_gate_decided(studio):
     studio.run("resume")
     told = studio.endpoint.told()
     assert told.count("Verified: version 2") == 1 and "The game has changed since" in told
+
+
+def test_a_real_game_is_beaten_and_then_no_longer(studio, tmp_path):
+    player = write("playtests/player.js", staged_game.PLAYER)
+    studio.configure("repairs = 0")
+    run = studio.create().ask(write(PAGE, staged_game.PAGE), "Done.", player, "Done.")
+    assert ending(run) == (0, "completed", True) and run.last["beaten"] is True
+    assert "beaten in 0:06, 3 stages" in run.last["message"] and studio.status()["beaten"] is True
+    assert [version["beaten"] for version in studio.run("versions", "--json").json] == [True]
+    assert playloom("playtest", studio.root, "--json").json["playthrough"]["stored"]
+    assert "beaten in 0:06" in studio.run("package", "-o", tmp_path / "a.zip").stderr
+    assert "player.js" not in str(zipfile.ZipFile(tmp_path / "a.zip").namelist())
+
+    run = studio.ask(write(PAGE, staged_game.changed("rise = 6", "rise = 1")), "Done.")
+    assert ending(run) == (1, "failed", False) and "was beaten" in run.last["message"]
+    shown = [image["name"] for image in run.events("message.note")[-1]["images"]]
+    assert shown[:2] == ["stages.png", "stopped.png"] and "contact-sheet.png" not in shown

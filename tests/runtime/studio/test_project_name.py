@@ -13,7 +13,7 @@ def test_a_project_follows_its_games_title_but_keeps_the_users_name(studio):
     def name():
         return load_project(studio.root).settings.name
 
-    studio.endpoint.script(*titled("Dot &amp;\n Dash"))
+    studio.endpoint.script(*titled("Dot &amp;\n Dash"), "It needs no player.")
     studio.run("new", "a dot that moves")
     assert name() == "Dot & Dash"
     studio.ask(*titled("Dash"))

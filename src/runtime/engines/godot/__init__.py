@@ -36,6 +36,7 @@ class Godot(Engine):
     entry = PROJECT_FILE
     extra_tools = ("play",)
     withheld_tools = ("start_game", "read_guide", "save_play", "balance")
+    takes_player = False
     packs_source = True
     needed_suffixes = (*GODOT, ".cfg", ".gdextension", ".gdns", ".gdnlib", ".res", ".scn", ".uid")
 

@@ -72,7 +72,7 @@ async def check(files: Files, play: PlayOptions) -> Report:
         not_reached=("a phone's screen", "sound", "the exported game"),
         seconds=seconds,
         evidence=await asyncio.to_thread(save_evidence, run.pictures, play.out) if play.out else {},
-    )
+    ).with_headline()
 
 
 async def _judge(

@@ -1,5 +1,6 @@
 """The tools of `playloom mcp serve`: operations, with an argument that says where to work."""
 
+import json
 from dataclasses import replace
 
 from pydantic import Field
@@ -25,12 +26,15 @@ class IntoFolder(Operation):
 
 class Playtest(OnGame, playtest.Playtest):
     """Play a web game in a real browser. Returns a verdict, each fault with its file and line, and
-    pictures of the play, then of a phone. A project's saved scenarios are played too."""
+    pictures of the play, then of a phone. Its saved scenarios and its player are played too."""
 
     async def run(self, context: Context) -> playtest.PlaytestOutput:
         output = await super().run(context)
-        report = output.played.report.model_dump_json(exclude={"evidence"}, exclude_none=True)
-        return replace(output, text=report, ok=True)
+        report = output.played.report
+        fields = report.model_dump(mode="json", exclude={"evidence"}, exclude_none=True)
+        fields["pictures"] = playtest.describe_pictures(report)
+        text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+        return replace(output, text=text, ok=True)
 
 
 class Balance(OnGame, balance.Balance):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ...engines.verification import Conditions, deciding_result, passed
+from ...engines.verification import Conditions, earlier_playtest, latest_playtest, passed
 from ...records.errors import EXPECTED
 from ...records.events import PlaytestFinished, VersionCreated, VersionNamed
 from ...store.log import Log
@@ -20,6 +20,9 @@ class Version:
     summary: str
     verified: bool
     name: str
+    beaten: bool
+    shown: str
+    """What its playtest showed, if it is verified."""
 
 
 async def list_versions(workspace: Workspace, log: Log) -> list[Version]:
@@ -30,26 +33,32 @@ async def list_versions(workspace: Workspace, log: Log) -> list[Version]:
     with suppress(*EXPECTED):  # versions are listed even when the game cannot be read
         current = await workspace.revision()
     playtests = await log.bodies(PlaytestFinished)
-    passing = await asyncio.to_thread(_passing_revisions, workspace, playtests, current)
+    deciding = await asyncio.to_thread(_deciding_results, workspace, playtests)
+    if current:
+        deciding[current] = await latest_playtest(log, workspace.project, current)
     versions = []
     for event in created:
-        number, revision, summary = event.body.number, event.body.revision, event.body.summary
-        verified, name = event.body.verified and revision in passing, names.get(number, "")
-        versions.append(Version(number, revision, event.time, summary, verified, name))
+        made, result = event.body, deciding.get(event.body.revision)
+        report = result.report if result and made.verified and passed(result) else None
+        version = Version(
+            made.number,
+            made.revision,
+            event.time,
+            made.summary,
+            verified=report is not None,
+            name=names.get(made.number, ""),
+            beaten=report is not None and report.beaten,
+            shown=report.shown if report else "",
+        )
+        versions.append(version)
     return versions
 
 
-def _passing_revisions(
-    workspace: Workspace, playtests: list[PlaytestFinished], current: str | None
-) -> set[str]:
+def _deciding_results(
+    workspace: Workspace, playtests: list[PlaytestFinished]
+) -> dict[str, PlaytestFinished | None]:
     by_revision: dict[str, list[PlaytestFinished]] = defaultdict(list)
     for playtest in playtests:
         by_revision[playtest.revision].append(playtest)
-    conditions, passing = Conditions(workspace.project), set()
-    for revision, results in by_revision.items():
-        valid = [*filter(conditions.matches, results)]
-        if not valid and revision != current:
-            valid = [*filter(conditions.matches_setup, results)]
-        if passed(deciding_result(valid)):
-            passing.add(revision)
-    return passing
+    now = Conditions(workspace.project)
+    return {revision: earlier_playtest(now, results) for revision, results in by_revision.items()}

@@ -30,6 +30,15 @@ def _digest_of(file: Path) -> str | None:
     return None
 
 
+def _encoded(manifest: Manifest) -> bytes:
+    return json.dumps(manifest, sort_keys=True, separators=(",", ":")).encode()
+
+
+def revision_of(folder: Path, names: Iterable[str]) -> str:
+    """The revision that these files make, without storing them."""
+    return digest(_encoded({name: _digest_of(folder / name) or "" for name in names}))
+
+
 class Objects:
     """Only their owner may read stored files, since some are copies of private ones."""
 
@@ -101,7 +110,7 @@ class Objects:
 
     def put_manifest(self, manifest: Manifest) -> str:
         """A manifest's own hash names it. For a game's files, that is the revision."""
-        return self.put(json.dumps(manifest, sort_keys=True, separators=(",", ":")).encode())
+        return self.put(_encoded(manifest))
 
     def get_manifest(self, hash: str | None) -> Manifest:
         return dict(json.loads(self.get(hash))) if hash else {}

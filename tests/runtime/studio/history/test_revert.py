@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from playloom.runtime.studio.history.revert import revert_lines
 
 from tests.support.endpoint import together, write
-from tests.support.games import GOOD
+from tests.support.games import GOOD, NO_PLAYER
 from tests.tui.driver import using
 
 EDITS = st.dictionaries(st.integers(0, 9), st.sampled_from(["change", "add", "drop"]))
@@ -35,7 +35,8 @@ def build(studio, *texts):
     studio.create()
     for number, text in enumerate(texts, 1):
         files = together(write("game/index.html", GOOD), write("game/notes.txt", text))
-        assert studio.ask(files, "Done.", text=f"change {number}").last["verified"]
+        replies = NO_PLAYER if number == 1 else ["Done."]
+        assert studio.ask(files, *replies, text=f"change {number}").last["verified"]
 
 
 def test_a_version_is_undone_alone_or_not_at_all(studio):
