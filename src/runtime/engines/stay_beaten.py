@@ -53,7 +53,7 @@ async def with_lost_stages(log: Log, revision: str, report: Report) -> Report:
 async def _held_to_wins(log: Log, project: Project, result: PlaytestFinished) -> Report | None:
     """`None` if the report stands as it was played."""
     report, through = result.played, result.played.playthrough
-    if result.player and (through is None or through.beaten):
+    if through.beaten if through else result.player:
         return None  # It won, or never got as far as being played.
     if await last_win(log) is None:
         return None
