@@ -3,7 +3,9 @@
 import asyncio
 
 from ..engines.catalogue import engine_for
+from ..engines.wins import player_path
 from ..records.events import Notice
+from ..settings.project import Project
 from ..store.log import Journal
 from ..tools.reading import describe_files, files_under
 from ..tools.skills import describe_skills
@@ -41,18 +43,23 @@ async def warn_once(journal: Journal, warnings: list[str]) -> None:
             await journal.record(Notice(text=text, level="warning"))
 
 
+def _player_place(project: Project) -> str:
+    """Said only where it is not the usual path, which the prompts give."""
+    path = player_path(project)
+    is_unusual = engine_for(project).takes_player and path != "playtests/player.js"
+    return f"Here the player's path is {path}. " if is_unusual else ""
+
+
 def _describe_project(workspace: Workspace) -> dict[str, str]:
     project = workspace.project
     folder = project.game_prefix or "the project's root"
     design = project.relative(project.folder("design"))
     art = project.relative(project.folder("art"))
-    playtests = project.relative(project.folder("playtests"))
     return {
         "This project": f"The game folder is {folder}, and the game starts at "
-        f"{project.game_prefix}{project.settings.entry}. The design folder is {design}/, "
-        f"the playtests folder is {playtests}/, and "
+        f"{project.game_prefix}{project.settings.entry}. The design folder is {design}/, and "
         f"the art folder, for what does not ship, is {art}/. "
-        f"Platforms: {', '.join(project.settings.platforms)}.\n"
+        f"{_player_place(project)}Platforms: {', '.join(project.settings.platforms)}.\n"
         f"Files when you began:\n{describe_files(files_under(workspace, '.'), 50)}",
         "The engine": engine_for(project).briefing(project),
     }

@@ -9,8 +9,8 @@ from .operation import Operation, Output
 
 
 class ReadGuide(Operation):
-    """Read a one-page guide. `kit` is the reference for a game that has kit/, and `player` for
-    its player; `libraries` adds Phaser or three.js."""
+    """Read a one-page guide. `kit` is the reference for a game that has kit/; `libraries` adds
+    Phaser or three.js."""
 
     effect = "read"
     family = "starting"

@@ -9,11 +9,12 @@ from pydantic import Field
 
 from ..assets.saving import record_path
 from ..engines.catalogue import starter_for
+from ..engines.wins import player_path
 from ..records.errors import UsageError
 from ..settings.project import Project
 from ..starters.catalogue import Starter, bare_starter, starter_names, starters
 from ..starters.guide_index import guide
-from ..workspace.file_lists import game_files, saved_player
+from ..workspace.file_lists import game_files, project_player
 from ..workspace.storage.objects import digest
 from .context import Context
 from .operation import Operation, Output
@@ -64,7 +65,7 @@ class StartGame(Operation):
         names = (project.settings.entry, "theme.js", "balance.json", *starter.scripts)
         code = [f"--- {prefix}{name}\n{game.files[name].decode().strip()}" for name in names]
         if game.player:
-            code.append(f"--- {_player_path(project)}\n{game.player.decode().strip()}")
+            code.append(f"--- {player_path(project)}\n{game.player.decode().strip()}")
         opening = f"Started in {prefix or './'} ({starter.summary}). {_NEXT_STEPS}"
         guides = (guide(topic).strip() for topic in ("kit", "player"))
         return Output("\n\n".join([opening, *game.notes, *guides, *code]))
@@ -106,14 +107,9 @@ def files_to_write(project: Project, game: "Remix") -> dict[str, bytes | None]:
     files: dict[str, bytes | None] = {
         project.game_prefix + name: content for name, content in game.files.items()
     }
-    if game.player or saved_player(project.folder("playtests")):
-        files[_player_path(project)] = game.player
+    if game.player or project_player(project):
+        files[player_path(project)] = game.player
     return files
-
-
-def _player_path(project: Project) -> str:
-    folder = project.folder("playtests")
-    return project.relative(saved_player(folder) or folder / "player.js")
 
 
 def _around_files(project: Project, game: "Remix", present: set[str]) -> "Remix":
@@ -129,7 +125,7 @@ def _around_files(project: Project, game: "Remix", present: set[str]) -> "Remix"
     if "balance.json" in present and "balance.json" in files:
         files |= with_tuning(files["balance.json"], (project.game / "balance.json").read_bytes())
         notes.append(_MERGED_TUNING)
-    if saved_player(project.folder("playtests")):
+    if project_player(project):
         fate = "replaced" if game.player else "deleted"
-        notes.append(f"{_player_path(project)} was written for another game, and was {fate}.")
+        notes.append(f"{player_path(project)} was written for another game, and was {fate}.")
     return replace(game, files=files, notes=tuple(notes), summary=" ".join([game.summary, *notes]))
