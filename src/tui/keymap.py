@@ -27,6 +27,7 @@ _SECTIONS = {
     "Preview": "panels.preview:PreviewPanel play.tuning:TuningPanel",
     "Playing": "play.controls:Controls",
     "Balance": "screens.balance:BalanceScreen",
+    "Watching": "play.controls:WatchControls",
     "Shipping": "screens.ship:ShipScreen",
     "Settings": "screens.settings:SettingsScreen screens.mcp_servers:McpServersScreen",
 }
@@ -38,6 +39,10 @@ _SHORT_NAMES = {
     "escape": "esc",
     "slash": "/",
     "question_mark": "?",
+    "full_stop": ".",
+    "plus": "+",
+    "minus": "-",
+    "equals_sign": "=",
     "up": "↑",
     "down": "↓",
     "left": "←",

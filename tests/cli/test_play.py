@@ -9,7 +9,9 @@ import pytest
 from playloom.runtime.browser.launcher import launch
 from playloom.runtime.live.page import LivePage
 
+from tests.support import staged_game
 from tests.support.games import GOOD
+from tests.support.staged_game import changed
 from tests.support.studio import PLAYLOOM, playloom, wait_until
 from tests.support.terminals import KITTY, Terminal
 
@@ -116,3 +118,41 @@ def test_what_cannot_be_played_is_explained(tmp_path, home):
     assert status == 2 and "another with --port" in said
     (home / "config.toml").write_text('browser = "/no/such/browser"')
     assert refused()[0] == 4
+
+
+@pytest.mark.browser
+def test_a_playthrough_is_watched_and_taken_over_and_stage_names_stay_text(tmp_path):
+    page = changed('"cave"', r'"\x1b[2J[b]cave"', staged_game.PAGE)
+    (tmp_path / "index.html").write_text(page)
+    (tmp_path / "bot.js").write_text(staged_game.PLAYER)
+    command = [*PLAYLOOM, "play", tmp_path, "--watch", "--player", tmp_path / "bot.js"]
+    with Terminal([*command, "--speed", "0.01", "--stage", "2"], size=(100, 25)) as terminal:
+        wait_until(lambda: "[2J[b]cave 2/3   0:02 / 0:06   0.01×" in terminal.text)
+        wait_until(lambda: b'q"1;1;' in terminal.output)
+        assert b"\x1b[2J" not in terminal.output
+        terminal.type("n")
+        wait_until(lambda: "peak 3/3" in terminal.text)
+        terminal.type("+" * 10)
+        wait_until(lambda: "Beaten in 0:06, 3 stages." in terminal.text)
+        terminal.type("t\r")
+        wait_until(lambda: "You are playing   meadow" in terminal.text)
+    assert terminal.process.returncode == 0
+    with Terminal([*command, "--stage", "moon"], size=(100, 25)) as terminal:
+        assert terminal.process.wait(90) == 2
+        wait_until(lambda: "reaches no stage `moon`. It goes through `meadow`" in terminal.text)
+
+
+def test_what_cannot_be_watched_is_explained(tmp_path):
+    def refused(*arguments):
+        done = playloom("play", tmp_path, *arguments)
+        assert done.returncode == 2
+        return done.stderr
+
+    (tmp_path / "project.godot").write_text("config_version=5\n")
+    assert "A Godot game has no playthrough" in refused("--watch")
+    (tmp_path / "project.godot").unlink()
+    (tmp_path / "index.html").write_text(GOOD)
+    assert "has no player" in (said := refused("--watch")) and "--player" in said
+    assert "no player at" in refused("--watch", "--player", tmp_path / "absent.js")
+    assert "--stage is for --watch" in refused("--stage", "cave")
+    assert "Leave --browser out" in refused("--watch", "--browser")

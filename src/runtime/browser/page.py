@@ -82,6 +82,10 @@ class Page:
         """Where the present advance will stop."""
 
     @property
+    def tab(self) -> Tab:
+        return self._tab
+
+    @property
     def seconds(self) -> float:
         return self.frames / FRAMES_A_SECOND
 

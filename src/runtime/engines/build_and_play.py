@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..records.errors import UsageError
 from ..records.playtest import Report
+from ..settings import hints
 from ..settings.project import Project, ProjectSettings, project_of_game
 from ..settings.user import load_settings
 from ..workspace.file_lists import game_files, project_player, saved_scenarios
@@ -89,6 +90,29 @@ async def files_to_playtest(game: Game) -> dict[str, Path]:
     """What a playtest serves: the game's own files without secrets, or its build."""
     project, files = await asyncio.to_thread(_as_project, game)
     return await built_files(project, await asyncio.to_thread(without_secrets, project, files))
+
+
+def player_to_watch(game: Game, path: Path | None) -> "Player":
+    """The one at `path`, or else the game's own. Raises `UsageError` if there is none."""
+    from ..playtest.playthrough.player import Player
+
+    project = _as_project(game)[0]
+    owner = game.project or project_of_game(game.folder)
+    if project.settings.engine == "godot":
+        raise UsageError(
+            "A Godot game has no playthrough to watch: only web games have a player. To play it "
+            f"yourself: {hints.command('play', project.root)}"
+        )
+    if player := Player.read(path) if path else player_of(owner or project):
+        return player
+    if owner:
+        request = hints.in_project(owner.root, "ask", "write a player for this game")
+        advice = f"Ask for one: {request}"
+    else:
+        guide = hints.command("read-guide", "player")
+        advice = f"Name one with --player. To write one, see: {guide}"
+    missing = (owner or project).folder("playtests") / "player.js"
+    raise UsageError(f"The game has no player ({missing}), so no playthrough to watch. {advice}")
 
 
 def without_secrets(project: Project, files: Files) -> Files:

@@ -27,13 +27,15 @@ class Framing:
     """The window that the game is given, which stays the same while the picture shrinks."""
 
 
-def frame(room: Pair, encoding: Encoding, scale: float = 1) -> Framing:
-    """The sizes for a game in `room` cells, between 4:3 and 21:9 in shape."""
+def frame(room: Pair, encoding: Encoding, scale: float = 1, window: Pair | None = None) -> Framing:
+    """The sizes for a game in `room` cells, between 4:3 and 21:9 in shape, or in that of a
+    `window` whose size is fixed."""
+    narrowest, widest = (window, window) if window else ((4, 3), (21, 9))
     cell = encoding.cell
     density = 2 if cell[1] >= DENSE_CELL else 1
     width, height = room[0] * cell[0] / density, room[1] * cell[1] / density
-    height = min(height, width * 3 / 4)
-    width = min(width, height * 21 / 9)
+    height = min(height, width * narrowest[1] / narrowest[0])
+    width = min(width, height * widest[0] / widest[1])
     fit = min(1, MAX_SIZE[0] / width, MAX_SIZE[1] / height)
 
     def cells(share: float) -> Pair:
@@ -45,7 +47,7 @@ def frame(room: Pair, encoding: Encoding, scale: float = 1) -> Framing:
 
     page = pixels(cells(fit))
     enlarge = max(1, MIN_PAGE[0] / page[0], MIN_PAGE[1] / page[1])
-    page = (round(page[0] * enlarge), round(page[1] * enlarge))
+    page = window or (round(page[0] * enlarge), round(page[1] * enlarge))
     if encoding.protocol == "blocks":
         shown = cells(scale)
         return Framing(shown, (shown[0] * 3, round(shown[0] * 3 * page[1] / page[0]) or 1), page)

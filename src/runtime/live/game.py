@@ -66,6 +66,11 @@ class LiveGame:
         self._changed = asyncio.Event()
         self._inputs: deque[tuple[float, str]] = deque(maxlen=24)
 
+    @property
+    def window(self) -> Size | None:
+        """The size of the game's window, if that cannot follow the viewer's."""
+        return None
+
     async def run(self, program: str | None = None) -> None:
         """Play until cancelled. If the browser dies, `restart` starts another."""
         while True:
@@ -156,14 +161,17 @@ class LiveGame:
     async def _run_browser(self, program: str | None) -> None:
         async with launch(program) as browser:
             with serve(lambda: self._files) as port:
-                origin = f"http://127.0.0.1:{port}/"
-                context = await browser.offline_context(port)
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(self._follow_files())
-                    tasks.create_task(self._watch_for_hangs(browser))
-                    while True:
-                        await self._catch_up(browser, context, origin)
-                        await self._wait_for_change()
+                await self._play(browser, port)
+
+    async def _play(self, browser: Browser, port: int) -> None:
+        origin = f"http://127.0.0.1:{port}/"
+        context = await browser.offline_context(port)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._follow_files())
+            tasks.create_task(self._watch_for_hangs(browser))
+            while True:
+                await self._catch_up(browser, context, origin)
+                await self._wait_for_change()
 
     async def _follow_files(self) -> None:
         async for snapshot in self._source.snapshots():

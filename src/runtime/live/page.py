@@ -35,13 +35,22 @@ class LivePage:
         self._loaded = asyncio.Event()
         self._calls: set[asyncio.Task[None]] = set()
         tab.listen(self._on_event)
+        for domain in ("Page", "Runtime", "Log", "Inspector"):
+            self.send(f"{domain}.enable")
 
     @classmethod
     async def open(cls, browser: Browser, context: Json, origin: str) -> "LivePage":
         page = cls(await browser.open_tab(newWindow=True, **context), origin)
-        for domain in ("Page", "Runtime", "Log", "Inspector"):
-            page.send(f"{domain}.enable")
         await page.tab.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        return page
+
+    @classmethod
+    async def attach(cls, tab: Tab, origin: str, size: Size) -> "LivePage":
+        """Show a tab of this size that other code drives, through a session of its own."""
+        browser, target = tab.browser, tab.target
+        attached = await browser.call("Target.attachToTarget", targetId=target, flatten=True)
+        page = cls(Tab(browser, target, attached["sessionId"]), origin)
+        page.size = size
         return page
 
     def send(self, method: str, **params: object) -> None:

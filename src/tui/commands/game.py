@@ -15,6 +15,11 @@ async def play(bench: Workbench, _: str) -> None:
     bench.game.preview.full_screen()
 
 
+@slash("watch", "Watch the game's playthrough, and take over", argument="[stage]")
+async def watch(bench: Workbench, stage: str) -> None:
+    await bench.game.preview.watch_playthrough(stage or None)
+
+
 @slash("playtest", "Playtest the game now, with no model", "f6")
 async def playtest(bench: Workbench, _: str) -> None:
     bench.chat.view.follow()

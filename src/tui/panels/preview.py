@@ -7,6 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 
+from ...runtime.records.errors import EXPECTED, UsageError, explain
+from ...runtime.records.text import printable
 from ..pictures.app import PictureApp
 from ..play.controls import GameLeft, MomentCaptured
 from ..widgets.picture import Picture
@@ -21,6 +23,7 @@ class PreviewPanel(Vertical, can_focus=True):
     BINDINGS = [
         Binding("enter", "play", "Play", id="preview.play"),
         Binding("f", "full_screen", "Full screen", id="preview.full_screen"),
+        Binding("w", "watch", "Watch", id="preview.watch"),
         Binding("x", "stop", "Stop", id="preview.stop"),
     ]
 
@@ -67,6 +70,20 @@ class PreviewPanel(Vertical, can_focus=True):
         game = self._running_game()
         game.pause(False)
         self.app.push_screen(PlayScreen(self._root, game, self._viewer, running=True), left)
+
+    async def watch_playthrough(self, stage: str | None = None) -> None:
+        """Raises `UsageError` if there is none to watch."""
+        from ..play.watching import watch_project
+
+        if not self._viewer or await self._viewer.workspace.revision() is None:
+            raise UsageError("There is no game to watch yet. Say what to make.")
+        await watch_project(self.app, self._viewer, stage)
+
+    async def action_watch(self) -> None:
+        try:
+            await self.watch_playthrough()
+        except EXPECTED as error:
+            self.notify(printable(str(explain(error))), severity="error", markup=False, timeout=10)
 
     def stop(self) -> None:
         """Close the game and its browser, and show the still picture again."""

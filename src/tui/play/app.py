@@ -13,7 +13,7 @@ from textual.widgets import Input
 from ...runtime.records.commands import Send
 from ...runtime.records.errors import EXPECTED, explain
 from ...runtime.records.text import printable
-from ...runtime.studio.live_play import game_in_folder, store_moment
+from ...runtime.studio.live_play import LiveGame, game_in_folder, store_moment
 from ...runtime.studio.viewer import Viewer, open_viewer
 from ..keymap import load_keymap
 from ..pictures.app import PictureApp
@@ -45,11 +45,17 @@ class PlayApp(PictureApp, inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(
-        self, path: Path, entry: str | None, viewer: Viewer | None, graphics: str | None = None
+        self,
+        path: Path,
+        game: LiveGame,
+        viewer: Viewer | None,
+        graphics: str | None = None,
+        screen: type[PlayScreen] = PlayScreen,
     ) -> None:
         super().__init__(graphics)
         self.sent = 0
-        self._game_path, self._entry, self._viewer = path, entry, viewer
+        self._game_path, self._game, self._viewer = path, game, viewer
+        self._screen_class = screen
 
     def on_mount(self) -> None:
         try:
@@ -58,8 +64,7 @@ class PlayApp(PictureApp, inherit_bindings=False):
             self.notify(printable(str(explain(error))), severity="error", markup=False, timeout=10)
         path, viewer = self._game_path, self._viewer
         hidden = () if viewer else ("report", "moment")
-        game = game_in_folder(path, self._entry)
-        self._play = PlayScreen(path, game, viewer, hidden=hidden, alone=True)
+        self._play = self._screen_class(path, self._game, viewer, hidden=hidden, alone=True)
         self.push_screen(self._play, lambda _: self.exit())
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, self.exit)
@@ -92,6 +97,31 @@ async def play_alone(
 ) -> PlayApp:
     """Play until the user leaves, and return the finished app."""
     async with open_viewer(project_root) if project_root else nullcontext() as viewer:
-        app = PlayApp(path, entry, viewer, graphics)
+        app = PlayApp(path, game_in_folder(path, entry), viewer, graphics)
         await app.run_async()
+    return app
+
+
+async def watch_alone(
+    project_root: Path | None,
+    path: Path,
+    entry: str | None,
+    graphics: str | None,
+    *,
+    player: Path | None,
+    speed: float,
+    stage: str | None,
+) -> PlayApp:
+    """The same for the game's playthrough. Raises `UsageError` if that has no such `stage`."""
+    from ...runtime.studio.watch_playthrough import replayed_game
+    from .watching import WatchScreen
+
+    async with open_viewer(project_root) if project_root else nullcontext() as viewer:
+        game = await replayed_game(
+            path, viewer, entry=entry, player=player, speed=speed, stage=stage
+        )
+        app = PlayApp(path, game, viewer, graphics, WatchScreen)
+        await app.run_async()
+    if game.refusal:
+        raise game.refusal
     return app

@@ -31,6 +31,9 @@ class PlayArea(Vertical, KeyTaker):
     PlayArea > #fault { height: auto; max-height: 4; display: none; }
     """
 
+    LINES: tuple[str, ...] = ("fault", "state", "keys")
+    """The ids of the lines under the game."""
+
     app: PictureApp
 
     @dataclass
@@ -56,7 +59,7 @@ class PlayArea(Vertical, KeyTaker):
 
     def compose(self) -> ComposeResult:
         yield self.view
-        yield from (Static(id=name) for name in ("fault", "state", "keys"))
+        yield from (Static(id=name) for name in self.LINES)
 
     def on_mount(self) -> None:
         self.game.listeners.append(self.show_notice)
@@ -145,13 +148,16 @@ class PlayArea(Vertical, KeyTaker):
         self._draw()
 
     def _draw(self) -> None:
-        parts = {"fault": self._fault(), "state": self._state(), "keys": self._keys()}
-        for name, content in parts.items():
+        for name, content in self._lines().items():
             if not content.is_same(self._shown.get(name, Content())):
                 self._shown[name] = content
                 for line in self.query(f"#{name}").results(Static):
-                    line.update(content, layout=name == "fault")
-                    line.display = bool(content) or name != "fault"
+                    grows = bool(line.styles.height and line.styles.height.is_auto)
+                    line.update(content, layout=grows)
+                    line.display = bool(content) or not grows
+
+    def _lines(self) -> dict[str, Content]:
+        return {"fault": self._fault(), "state": self._state(), "keys": self._keys()}
 
     def _fault(self) -> Content:
         if not self.game.fault:
@@ -208,11 +214,15 @@ class PlayArea(Vertical, KeyTaker):
         if self.unfocused_hint and not self.view.has_focus:
             return Content.styled(self.unfocused_hint, "$text-muted")
         line = Content()
-        for name, key in self.controls.keys.items():
-            if name not in (*self._hidden, "report"):
-                label = "resume" if name == "pause" and self.game.paused else LABELS.get(name, name)
-                gap = "  " if line else ""
-                hint = Content.assemble(gap, (key, "$accent"), (f" {label}", "$text-muted"))
-                if not line or line.cell_length + hint.cell_length <= self.size.width - 2:
-                    line += hint
+        for key, label in self._hints():
+            gap = "  " if line else ""
+            hint = Content.assemble(gap, (key, "$accent"), (f" {label}", "$text-muted"))
+            if not line or line.cell_length + hint.cell_length <= self.size.width - 2:
+                line += hint
         return line
+
+    def _hints(self) -> list[tuple[str, str]]:
+        """Keys and their labels. The last are left out first when there is no room."""
+        labels = LABELS | {"pause": "resume"} if self.game.paused else LABELS
+        shown = (each for each in self.controls.keys.items() if each[0] not in self._hidden)
+        return [(key, labels.get(name, name)) for name, key in shown if name != "report"]

@@ -38,6 +38,23 @@ class Controls:
         """The key to show for each control that has one."""
 
 
+class WatchControls(Controls):
+    """While a playthrough is watched. Only the last is a key once the person has taken over."""
+
+    BINDINGS = [
+        Binding("escape,q", "leave", "Leave, or cancel", id="watch.leave"),
+        Binding("enter,t", "take_over", "Take over", id="watch.take_over"),
+        Binding("space", "pause", "Pause or resume", id="watch.pause"),
+        Binding("up,plus,equals_sign", "faster", "Faster", id="watch.faster"),
+        Binding("down,minus", "slower", "Slower", id="watch.slower"),
+        Binding("right,n", "next_stage", "Next stage", id="watch.next_stage"),
+        Binding("left,p", "previous_stage", "Previous stage", id="watch.previous_stage"),
+        Binding("full_stop", "step", "Step one frame", id="watch.step"),
+        Binding("r,home", "restart", "Start again", id="watch.restart"),
+        Binding("ctrl+w", "watch_again", "Watch on from where you took over", id="watch.again"),
+    ]
+
+
 @dataclass
 class FaultReported(Message):
     text: str

@@ -22,6 +22,7 @@ class PlayScreen(Screen[None], KeyTaker):
     PlayScreen > TuningPanel:focus-within { border: round $border; }
     """
     AUTO_FOCUS = "GameView"
+    AREA = PlayArea
 
     app: PictureApp
 
@@ -42,7 +43,7 @@ class PlayScreen(Screen[None], KeyTaker):
         super().__init__()
         self._viewer, self._game_is_running, self._alone = viewer, running, alone
         hidden = {"full_screen", *hidden} if viewer else {"full_screen", "tuning", *hidden}
-        self.area = PlayArea(game, root, hidden)
+        self.area = self.AREA(game, root, hidden)
 
     def compose(self) -> ComposeResult:
         yield self.area

@@ -93,7 +93,7 @@ class GameView(Widget, can_focus=True):
         shown = self.screen.is_active and is_drawn(self)
         if not (shown and self.size.area and self.app.capabilities.visible):
             return None
-        return frame(self.size, self.app.capabilities.encoding, self.scale.value)
+        return frame(self.size, self.app.capabilities.encoding, self.scale.value, self.game.window)
 
     async def _stream(self) -> None:
         """Draw frames for ever: only the newest, and only when it can be sent at once."""

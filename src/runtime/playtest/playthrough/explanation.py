@@ -4,7 +4,7 @@ from ...records.finding_codes import finding
 from ...records.playtest import Finding
 from ...records.text import one_line, well_formed
 from .attempt import Attempt, Search
-from .player_run import PLAYER_SECONDS
+from .player_run import PLAYER_SECONDS, Stop
 
 _STOPPING = ("exception", "hang", "out-of-memory", "frozen", "missing-script", "state-nan")
 """Errors that can keep a sound player from getting on."""
@@ -33,13 +33,19 @@ def explain(attempt: Attempt) -> tuple[str, Finding | None]:
 def _cause(search: Search, attempt: Attempt) -> tuple[str, str, str]:
     """A code, the cause in short, and its details."""
     stop, place, replayed = search.stop, search.progress.place, attempt.proof.progress
+    if stop.cause != "won":
+        return why_stopped(stop, place)
+    mark = search.progress.first_difference(replayed)
+    parted = f"they part at {mark.frame / 60:.1f} s, and " if mark else ""
+    ended = "lost" if replayed.result == "lost" else "stood"
+    detail = f"{parted}the replay {ended} {replayed.place}"
+    return "win-not-repeated", "the player's win did not repeat in a fresh page", detail
+
+
+def why_stopped(stop: Stop, place: str) -> tuple[str, str, str]:
+    """The same, for a player that did not win in its own page."""
+    assert stop.cause != "won"
     match stop.cause:
-        case "won":
-            mark = search.progress.first_difference(replayed)
-            parted = f"they part at {mark.frame / 60:.1f} s, and " if mark else ""
-            ended = "lost" if replayed.result == "lost" else "stood"
-            detail = f"{parted}the replay {ended} {replayed.place}"
-            return "win-not-repeated", "the player's win did not repeat in a fresh page", detail
         case "error":
             return "player-error", f"the player failed {place}", stop.detail
         case "hang" | "aborted":

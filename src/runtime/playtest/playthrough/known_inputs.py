@@ -10,12 +10,23 @@ from .recording import Recording, Recordings
 
 
 async def known_inputs(
-    site: Site, player: Player, stored: Recordings, seed: int = 1, screen: Screen = "desktop"
+    site: Site,
+    player: Player,
+    stored: Recordings,
+    seed: int = 1,
+    screen: Screen = "desktop",
+    *,
+    exact: bool = False,
 ) -> tuple[Recording, Stop]:
-    """The stored inputs if they still win, else the player's, as far as it gets."""
+    """The stored inputs if they still win, else the player's, as far as it gets.
+
+    `exact` is for a game whose replay has gone differently from the player's quick run.
+    """
     deadline = asyncio.get_running_loop().time() + PLAYER_SECONDS
     known = stored.get(screen)
-    exact = known.exact if known else await asyncio.to_thread(checks_trust, site)
+    if exact and known and not known.exact:
+        known = known.model_copy(update={"exact": True})
+    exact = known.exact if known else exact or await asyncio.to_thread(checks_trust, site)
     if known and known.seed == seed:
         async with open_page(site) as page:
             limit = known.frames + 5 * PAUSE_FRAMES

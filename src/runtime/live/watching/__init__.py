@@ -1,0 +1,1 @@
+"""A person watching a playthrough, and taking over from it."""
