@@ -22,7 +22,6 @@ class PlayScreen(Screen[None], KeyTaker):
     PlayScreen > TuningPanel:focus-within { border: round $border; }
     """
     AUTO_FOCUS = "GameView"
-    AREA = PlayArea
 
     app: PictureApp
 
@@ -43,7 +42,10 @@ class PlayScreen(Screen[None], KeyTaker):
         super().__init__()
         self._viewer, self._game_is_running, self._alone = viewer, running, alone
         hidden = {"full_screen", *hidden} if viewer else {"full_screen", "tuning", *hidden}
-        self.area = self.AREA(game, root, hidden)
+        self.area = self._new_area(game, root, hidden)
+
+    def _new_area(self, game: LiveGame, root: Path, hidden: set[str]) -> PlayArea:
+        return PlayArea(game, root, hidden)
 
     def compose(self) -> ComposeResult:
         yield self.area

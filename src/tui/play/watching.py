@@ -10,7 +10,8 @@ from textual.app import App
 from textual.content import Content
 from textual.keys import key_to_character
 
-from ...runtime.records.text import clock_time, one_line, plural, printable
+from ...runtime.records.text import clock_time, count, one_line, printable
+from ...runtime.studio.live_play import LiveGame
 from ...runtime.studio.viewer import Viewer
 from ...runtime.studio.watch_playthrough import ReplayedGame, faster, replayed_game, slower
 from ..keymap import key_name
@@ -113,9 +114,8 @@ class WatchArea(PlayArea):
         if (room := self.size.width - line.cell_length - 5) < 8:
             return line
         done = round(room * seconds / timeline.seconds) if timeline.seconds else room
-        return _spaced(
-            line, Content.assemble(("━" * done, "$accent"), ("─" * (room - done), _MUTED))
-        )
+        bar = Content.assemble(("━" * done, "$accent"), ("─" * (room - done), _MUTED))
+        return _spaced(line, bar)
 
     def _speed(self) -> Content:
         speed, playback = self.game.speed, self.game.playback
@@ -134,7 +134,7 @@ class WatchArea(PlayArea):
             return Content("Skipping…" if game.position else "Starting…")
         if playback.won_at is not None:
             text = f"Beaten in {clock_time(timeline.seconds)}"
-            text += f", {plural(len(timeline.stages), 'stage')}." if timeline.stages else "."
+            text += f", {count(len(timeline.stages), 'stage')}." if timeline.stages else "."
             return Content.styled(text, "bold $success")
         if playback.ended:
             return Content.styled("The playthrough stops here.", "bold $warning")
@@ -166,7 +166,9 @@ class WatchArea(PlayArea):
 
 
 class WatchScreen(PlayScreen):
-    AREA = WatchArea
+    def _new_area(self, game: LiveGame, root: Path, hidden: set[str]) -> PlayArea:
+        assert isinstance(game, ReplayedGame)
+        return WatchArea(game, root, hidden)
 
 
 async def watch_project(app: App[Any], viewer: Viewer, stage: str | None = None) -> None:

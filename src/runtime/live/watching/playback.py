@@ -15,6 +15,7 @@ _ENDING_FRAMES = 2 * FRAMES_A_SECOND
 """How long an ending is given to appear."""
 _GRACE_FRAMES = 5 * FRAMES_A_SECOND
 """A replay may win a little later than expected."""
+_DRAW_SECONDS = 1 / 40
 
 
 class Playback:
@@ -32,7 +33,8 @@ class Playback:
         """It is on a long way, whose frames are not drawn."""
         self._replay, self._on_change = replay, on_change
         self._speed = 0.0
-        self._has_let_go = False
+        self._has_let_go = self._undrawn = False
+        self._drawn_at = 0.0
         self._early_input: list[Callable[[], object]] | None = []
         """The person's, which must wait until the replay's own keys are up. Then `None`."""
         self._changed = asyncio.Event()
@@ -88,6 +90,8 @@ class Playback:
                     send()
             elif self._speed and not self.ended:
                 await self._play_what_is_due()
+            elif self._undrawn:
+                await self._draw()
             else:
                 self.pacer = None
                 await self._changed.wait()
@@ -121,12 +125,16 @@ class Playback:
         next_input = None if self._has_let_go else self.timeline.next_input(now)
         stop = min(frame, next_input or frame, (now // PAUSE_FRAMES + 1) * PAUSE_FRAMES)
         await self._replay.advance(stop, seen=True)
-        if self.progress.frames < stop:
+        self._undrawn = True
+        if self.progress.frames < stop or time.monotonic() - self._drawn_at > _DRAW_SECONDS:
             await self._draw()
         await self._note_win()
 
     async def _draw(self) -> None:
-        await self._replay.page.evaluate("window.__playloom?.drawOwed()")
+        """Draw what the page has put off, as it does with all of WebGL."""
+        script = "window.__playloom?.drawOwed(), window.__playloom?.present()"
+        await self._replay.page.evaluate(script)
+        self._undrawn, self._drawn_at = False, time.monotonic()
 
     async def _note_win(self) -> None:
         if self.progress.won and not self._has_let_go:

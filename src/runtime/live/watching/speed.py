@@ -8,7 +8,7 @@ from ...records.errors import UsageError
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, math.inf)
 SLOWEST = 0.01
-_MAX_LAG_SECONDS = 0.1
+_MAX_LAG_SECONDS = 0.25
 _MEASURED_SECONDS = 2
 
 
