@@ -1,10 +1,15 @@
 import asyncio
 
+import pytest
 from playloom.tui.panels.preview import PreviewPanel
 from playloom.tui.pictures.app import PictureApp
 from playloom.tui.play.area import PlayArea
 from playloom.tui.play.screen import PlayScreen
+from playloom.tui.widgets.composer import Composer
 from textual.widgets import Input
+
+from tests.support import staged_game
+from tests.tui.driver import using
 
 GAME = """<body style="background: red"><p>Hi<script>
 const paint = (colour) => document.body.style.background = colour;
@@ -79,3 +84,28 @@ async def test_playing_in_the_panel_and_on_the_whole_screen(studio):
         assert isinstance(app.focused, Input) and not game.paused
         await pilot.press("tab", "x")
         await app.until(lambda: not app.query(PlayArea))
+
+
+@pytest.mark.browser
+async def test_the_playthrough_is_watched_from_the_panel_and_by_a_command(studio):
+    studio.create({"game/index.html": staged_game.PAGE})
+    async with using(studio.root) as user:
+        user.send("/watch")
+        await user.sees("The game has no player")
+        (studio.root / "playtests").mkdir(exist_ok=True)
+        (studio.root / "playtests/player.js").write_text("player = () => { for (;;); }")
+        user.app.screen.go("preview")
+        await user.sees("w watch")
+        user.press("w")
+        await user.sees("Finding the inputs", "esc cancel")
+        user.press("escape")
+        await user.no_longer_sees("Finding the inputs")
+
+        stops = staged_game.changed('["ArrowRight", "Space"]', '["ArrowRight"]', staged_game.PLAYER)
+        (studio.root / "playtests/player.js").write_text(stops)
+        user.app.screen.go("chat")
+        await user.until(lambda: isinstance(user.app.focused, Composer))
+        user.send("/watch Meadow")
+        await user.sees("Not beaten: the player lost in the stage `meadow`", "meadow 1/1")
+        user.press("right")
+        await user.sees("The playthrough stops here.")

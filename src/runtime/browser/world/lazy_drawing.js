@@ -8,6 +8,8 @@ const lazyDrawing = {
   /** @type {unknown[] | null} The arguments of a call that was put off. */
   owed: null,
   everyFrame: false,
+  /** A person is watching, who would see the canvas emptied after a sample. */
+  watched: false,
 };
 
 /**
@@ -36,11 +38,18 @@ function drawOwed() {
   }
 }
 
+/** Brings the screen up to date for a person. It then keeps its picture through unseen frames. */
+function drawForWatcher() {
+  lazyDrawing.watched = true;
+  drawOwed();
+  presentWebGL();
+}
+
 /** @param {unknown[]} values */
 function drawWhenSeen(...values) {
   lazyDrawing.owed = values;
   if (frameIsSeen || lazyDrawing.everyFrame) return drawOwed();
-  if ((clock.frame >> 1) % SAMPLED_TICKS) return;
+  if (lazyDrawing.watched || (clock.frame >> 1) % SAMPLED_TICKS) return;
   forgetDrawing(wipedBy(drawOwed));
   lazyDrawing.owed = values;
 }

@@ -79,6 +79,7 @@ class Playback:
 
     async def run(self) -> None:
         """Until cancelled. Raises `GameAborted` if the game hangs."""
+        await self._draw()
         while True:
             self._changed.clear()
             if self.target is not None:
@@ -120,20 +121,20 @@ class Playback:
         self._on_change()
 
     async def _show_frames(self, frame: int) -> None:
-        """Play towards it. The page is seen wherever it stops, so it is drawn at every stop."""
+        """Play towards it, as far as one call goes, and draw as often as can be shown."""
         now = self.progress.frames
         next_input = None if self._has_let_go else self.timeline.next_input(now)
         stop = min(frame, next_input or frame, (now // PAUSE_FRAMES + 1) * PAUSE_FRAMES)
-        await self._replay.advance(stop, seen=True)
+        due = time.monotonic() - self._drawn_at > _DRAW_SECONDS
+        await self._replay.advance(stop, seen=due or stop == frame)
         self._undrawn = True
-        if self.progress.frames < stop or time.monotonic() - self._drawn_at > _DRAW_SECONDS:
+        if due:
             await self._draw()
         await self._note_win()
 
     async def _draw(self) -> None:
         """Draw what the page has put off, as it does with all of WebGL."""
-        script = "window.__playloom?.drawOwed(), window.__playloom?.present()"
-        await self._replay.page.evaluate(script)
+        await self._replay.page.evaluate("window.__playloom?.drawForWatcher()")
         self._undrawn, self._drawn_at = False, time.monotonic()
 
     async def _note_win(self) -> None:
