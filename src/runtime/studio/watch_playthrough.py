@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from ..engines.build_and_play import files_to_share, player_to_watch
+from ..engines.build_and_play import files_to_playtest, player_to_watch
 from ..engines.wins import stored_win
 from ..live.file_watcher import WatchedFolder
 from ..live.watching.game import ReplayedGame as ReplayedGame
@@ -35,7 +35,7 @@ async def replayed_game(
         return found, await _last_win(viewer, found) if viewer else {}
 
     async def files(game: Game) -> dict[str, Path]:
-        return dict(without_player(await files_to_share(game), first))
+        return dict(without_player(await files_to_playtest(game), first))
 
     first = await asyncio.to_thread(find_player)
     return ReplayedGame(WatchedFolder(path, entry, files), read_player, speed, stage)

@@ -132,8 +132,8 @@ class WatchArea(PlayArea):
             return Content()
         if not playback or playback.skipping:
             return Content("Skipping…" if game.position else "Starting…")
-        if playback.won_at is not None:
-            text = f"Beaten in {clock_time(timeline.seconds)}"
+        if playback.seconds_to_win is not None:
+            text = f"Beaten in {clock_time(playback.seconds_to_win)}"
             text += f", {count(len(timeline.stages), 'stage')}." if timeline.stages else "."
             return Content.styled(text, "bold $success")
         if playback.ended:

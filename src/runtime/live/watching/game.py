@@ -203,7 +203,8 @@ class ReplayedGame(LiveGame):
                 found = (f for f in page.faults.findings if f.code in ("hang", "out-of-memory"))
                 shown.threw, self.playback = True, None
                 self.unavailable = self.unavailable and "The game did not start."
-                self._start_frame = playback.progress.frames
+                if not self.taken_over:
+                    self._start_frame = playback.progress.frames
                 self._set_fault(next((f.message for f in found), str(error) or HUNG))
             finally:
                 shown.detach()

@@ -45,6 +45,10 @@ class Playback:
         return self.progress.frames if self.target is None else self.target
 
     @property
+    def seconds_to_win(self) -> float | None:
+        return None if self.won_at is None else self.won_at / FRAMES_A_SECOND
+
+    @property
     def ended(self) -> bool:
         return not self.taken_over and self.progress.frames >= self._end
 
