@@ -14,16 +14,19 @@ from typing import Any
 from PIL import Image
 from playloom.runtime.browser.file_server import serve
 from playloom.runtime.browser.launcher import launch
+from playloom.runtime.playtest import playthrough
 from playloom.runtime.playtest.playtester import Playtester
+from playloom.runtime.playtest.playthrough.player_run import PlayerRun
 from playloom.runtime.starters.remix.design import make_design
 from playloom.runtime.starters.remix.idea_parser import parse_idea
 
 from benchmarks.scratch import scratch_studio
-from tests.runtime.starters.playing import IDEAS, bot_script, build
+from tests.runtime.starters.playing import IDEAS, build, player
 from tests.support.studio import playloom
 
-BUSY_AFTER = {"catcher": 100, "defence": 280, "platformer": 8, "shooter": 150, "survivor": 200}
-"""Seconds that a bot plays first, to reach a crowded screen."""
+BOT = Path(playthrough.__file__).parent / "bot"
+BUSY_AFTER = {"catcher": 100, "defence": 125, "platformer": 8, "shooter": 150, "survivor": 200}
+"""Seconds that its player plays first, to reach a crowded screen."""
 TWENTY = (
     *IDEAS.values(),
     "a ninja cat jumps across rooftops",
@@ -41,10 +44,39 @@ TWENTY = (
     "the quiet feeling of a Tuesday afternoon",
     "a bee shoots down crows in the sky",
 )
+STEERING = """{
+  const driver = {frame: 0, notes: []}, world = {chance: () => 0, aside: (run) => run()};
+  %s
+  const bot = helpers;
+  (() => { %s })();
+  const choices = (function* () {
+    for (;;) {
+      const answer = player(driver.state);
+      answer?.next ? yield* answer : yield answer;
+    }
+  })();
+  let held = {keys: [], pointer: {}};
+  window.steer = () => {
+    Object.assign(driver, {frame: driver.frame + 1, state: gameState()});
+    let choice;
+    do choice = choices.next().value; while (choice === THINKING);
+    const {keys = [], pointer = {}} = Array.isArray(choice) ? {keys: choice} : choice ?? {};
+    const send = (type, codes, others) => codes.filter((code) => !others.includes(code))
+      .forEach((code) => dispatchEvent(new KeyboardEvent(type, {code})));
+    send("keyup", held.keys, keys);
+    send("keydown", keys, held.keys);
+    const place = {clientX: pointer.x, clientY: pointer.y};
+    if (pointer.x) dispatchEvent(new PointerEvent("pointermove", place));
+    if (!pointer.down !== !held.pointer.down)
+      dispatchEvent(new PointerEvent(pointer.down ? "pointerdown" : "pointerup", place));
+    held = {keys, pointer};
+  };
+}"""
+"""Runs a player on the real clock, where a playtest's own driver cannot."""
 FRAMES = """new Promise((resolve) => {
   const stamps = [];
   requestAnimationFrame(function frame(now) {
-    holdKeys(K.modal ? pickUpgrade() : bot());
+    steer();
     stamps.push(now) < 300 ? requestAnimationFrame(frame) : resolve(stamps);
   });
 })"""
@@ -77,8 +109,11 @@ async def frames(name: str, game: Path) -> tuple[float, float]:
             await tab.call("Performance.enable")
             while await evaluate("gameState().scene") != "title":
                 await asyncio.sleep(0.05)
-            await evaluate(f"K.go('play'); K.step(); {bot_script(name)}")
-            await evaluate(f"playFor(bot, {BUSY_AFTER.get(name, 20)}); K.render()")
+            helpers = "".join((BOT / f"{part}.js").read_text() for part in ("search", "helpers"))
+            await evaluate(STEERING % (helpers, player(name).source))
+            steps = BUSY_AFTER.get(name, 20) * 60
+            await evaluate(f"for (let n = 0; n < {steps}; n++) steer(), K.step(); K.render()")
+            assert await evaluate("gameState().score") > 0, f"{name} was not played"
             await evaluate("new Promise((done) => setTimeout(done, 500))")
             before = await cpu()
             stamps = await evaluate(FRAMES)
@@ -93,10 +128,10 @@ async def sheet(target: Path, folder: Path) -> None:
         for index, idea in enumerate(TWENTY):
             name = make_design(idea, parse_idea(idea)).starter.folder.name
             async with tester.open(build(idea, folder / str(index)), seed=index) as page:
-                await page.run("press Enter", "wait 0.2")
-                await page.evaluate(bot_script(name))
-                seconds = {"survivor": 42, "defence": 75, "platformer": 6}.get(name, 9)
-                await page.evaluate(f"playFor(bot, {seconds}); K.render()")
+                seconds = {"survivor": 42, "defence": 40, "platformer": 6}.get(name, 9)
+                run = PlayerRun(page, player(name))
+                while run.progress.seconds < seconds and not run.stop:
+                    await run.advance(seconds * 60, seen=True)
                 shot = Image.open(io.BytesIO(await page.screenshot()))
                 spot = (index % 5 * width, index // 5 * height)
                 picture.paste(shot.resize((width, height), Image.Resampling.LANCZOS), spot)

@@ -22,6 +22,9 @@ def test_with_no_model_an_idea_becomes_a_verified_game_whose_zip_plays(tmp_path)
 
     assert playloom("package", "--dir", root, "-o", tmp_path / "game.zip").returncode == 0
     zipfile.ZipFile(tmp_path / "game.zip").extractall(tmp_path / "unpacked")
+    assert [*root.rglob("player.js"), *(tmp_path / "unpacked").rglob("player.js")] == [
+        root / "playtests/player.js"
+    ]
     assert playloom("playtest", tmp_path / "unpacked", "--json").json["verdict"] == "pass"
 
     refused = playloom("ask", "add a boss", "--dir", root)

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..records.errors import UsageError
 from ..settings import hints
 from ..settings.project import Project, is_project, load_project
-from .file_lists import game_files, web_files
+from .file_lists import game_files, saved_player, web_files
 
 _SOURCES = ("project.godot", "package.json")
 """A folder with one of these may have no page until it is built."""
@@ -44,8 +44,11 @@ class Game:
 
     def files(self) -> dict[str, Path]:
         """The files on disk now. For a game that is built, these are its source."""
-        listing = game_files(self.project) if self.project else web_files(self.folder)
-        return {name: self.folder / name for name in listing}
+        if self.project:
+            return {name: self.folder / name for name in game_files(self.project)}
+        player = saved_player(self.folder / "playtests")
+        without = frozenset({f"playtests/{player.name}"} if player else ())
+        return {name: self.folder / name for name in web_files(self.folder, without)}
 
     def outside_reference(self) -> OutsideReference | None:
         page = self.folder / self.entry

@@ -2,8 +2,10 @@
 
 import json
 
+import pytest
 from playloom.runtime.operations.read_guide import ReadGuide
 from playloom.runtime.operations.start_game import StartGame
+from playloom.runtime.starters.catalogue import starters
 from playloom.runtime.tools.operations import as_tool
 
 from tests.support.endpoint import call, error, together
@@ -49,6 +51,19 @@ def test_wrong_names_list_the_right_ones_and_tuning_is_not_overwritten(studio):
     for words in ("# Game feel", "libraries", "survivor, bare", "player` to be an object"):
         assert any(words in output for output in outputs)
     assert [path.name for path in (studio.root / "game").iterdir()] == ["balance.json"]
+
+
+@pytest.mark.parametrize("starter", ["match", "bare"])
+def test_an_earlier_game_s_player_goes_with_the_start_and_undo_brings_it_back(studio, starter):
+    studio.create({"playtests/Player.js": "// of another game"})
+    [started] = results(studio, call("start_game", starter=starter, idea="sweets"))
+    players = [path.read_bytes() for path in (studio.root / "playtests").glob("*.js")]
+    assert players == ([starters()["match"].player()] if starter == "match" else [])
+    assert "playtests/Player.js was written for another game" in started["output"]
+    assert all(source.decode().strip() in started["output"] for source in players)
+    assert studio.run("undo").returncode == 0
+    assert studio.read("playtests/Player.js") == "// of another game"
+    assert not (studio.root / "game/index.html").exists()
 
 
 def test_the_schemas_are_small():

@@ -1,12 +1,11 @@
-"""Builds remixes, and lets a bot play them by the keyboard."""
+"""Builds remixes, and gives their players."""
 
-from pathlib import Path
-
+from playloom.runtime.playtest.playthrough.player import Player
+from playloom.runtime.starters.catalogue import starters
 from playloom.runtime.starters.remix.assembly import assemble
 from playloom.runtime.starters.remix.design import make_design
 from playloom.runtime.starters.remix.idea_parser import parse_idea
 
-BOTS = Path(__file__).parent / "bots"
 IDEAS = {
     "catcher": "catch falling lanterns in a basket",
     "defence": "defend the castle from goblins",
@@ -28,13 +27,6 @@ def build(idea, folder, starter=None):
     return save(assemble(make_design(idea, parse_idea(idea), starter)), folder)
 
 
-def bot_script(starter):
-    return "\n".join((BOTS / f"{name}.js").read_text() for name in ("driver", starter)) + ";0"
-
-
-async def play_out(page, player):
-    """In short spells, so that the playtester does not take a fast-forward for a hang."""
-    for _ in range(120):
-        if (state := await page.evaluate(f"playFor({player}, 10)"))["result"]:
-            break
-    return state
+def player(name, more=""):
+    """The starter's own, with any more script after it."""
+    return Player("player.js", starters()[name].player().decode() + more)

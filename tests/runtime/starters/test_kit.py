@@ -81,6 +81,48 @@ async def test_the_world_s_rules(page):
     assert hits == [True, True, False, False]
 
 
+async def test_a_rehearsal_foretells_the_game_and_leaves_no_trace(page):
+    await page.evaluate("""window.map = K.tilemap(["?"]);
+      K.scene("toy", {
+        enter: () => (game = {x: 0, jumps: 0}),
+        update: window.rules = () => {
+          game.x += K.axis().x;
+          if (!K.pressed("action")) return;
+          game.jumps += 1;
+          map.set(0, 0, "x");
+          K.camera.x = 9;
+          K.after(0.1, () => (game.late = true));
+          K.end(true, {score: 5});
+        },
+        state: () => ({...game, tile: map.at(0, 0), camera: K.camera.x, scores: K.scores()}),
+      });
+      K.go("toy")""")
+    await page.run("wait 0.1")
+    before = await page.state()
+    tried = await page.evaluate("""[[], ["Enter"]].map((down) => {
+      const real = game;
+      const copy = (game = {...game});
+      const result = K.rehearse(rules, ["KeyD", "Space"], 10, down);
+      game = real;
+      return [result, copy];
+    })""")
+    assert tried == [["won", {"x": 1, "jumps": 1}], [None, {"x": 10, "jumps": 0}]]
+    await page.run("wait 1")
+    assert await page.state() == before and before["stage"] == "toy"
+    await page.run("press Space", "wait 0.2")
+    after = await page.state()
+    assert [after[key] for key in ("result", "tile", "camera", "late")] == ["won", "x", 9, True]
+
+
+async def test_effects_leave_the_rules_their_random_numbers(page):
+    await page.evaluate("window.draws = 0; window.random = Math.random; 0")
+    assert (
+        await page.evaluate("""Math.random = () => ++draws / 1000;
+      K.burst(0, 0, {colour: ["red", "blue"]}); Math.random = random; draws""")
+        == 0
+    )
+
+
 async def test_the_reference_is_short_and_names_only_what_exists(page):
     reference = guide("kit")
     names = sorted(set(re.findall(r"\bK\.(\w+)", reference)))
