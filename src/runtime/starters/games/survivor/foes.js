@@ -91,7 +91,7 @@ function spreadOut(foes) {
 }
 
 function damage(foe, strength, from, push = 1) {
-  if (foe.gone) return;
+  if (foe.gone || K.result) return;
   const kind = FOES[foe.kind];
   const amount = Math.round(strength * B.weapons.damage * (1 + 0.25 * level("might")));
   foe.health -= amount;
