@@ -28,7 +28,8 @@ def verification_badge(session: Session, theme: Theme, room: int) -> Strip:
         report, version = status.playtest.report, f" v{status.version}" if status.version else ""
         shown = report.shown if report.beaten else report.shown_briefly
         forms = [f"verified{version} · {each}" for each in (shown, report.shown_briefly)]
-        forms.append(f"{'beaten' if report.beaten else 'verified'}{version}")
+        forms.append(f"{version} {report.shown_briefly}".strip())
+        forms.append(f"verified{version}")
         words = next((form for form in forms if cell_len(form) + 2 <= room), forms[-1])
         mark, style = "✓", theme.success
     elif status.playtest and status.playtest.report.verdict == "fail":
@@ -74,7 +75,7 @@ class TopBar(Canvas):
         room = width - left.cell_length
         right = verification_badge(session, theme, room)
         named = fit(line((name, theme.strong)), room - right.cell_length - 2)
-        if room - right.cell_length > 12:
+        if room - right.cell_length > min(cell_len(name) + 1, 12):
             right = spaced(named, right)
         return [Strip.join([left, line((" " * (room - right.cell_length), theme.text)), right])]
 

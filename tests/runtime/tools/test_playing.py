@@ -152,5 +152,5 @@ def test_a_playtest_shows_the_phone_to_the_coder_and_to_the_supervisor(studio):
     for result in (played, delegated):
         _, phone = (image["hash"] for image in result["images"])
         assert Image.open(studio.root / ".playloom/objects" / phone[:2] / phone[2:]).width == 390
-        assert "last picture is on a phone" in result["output"]
+        assert "(2) blind play on a phone" in result["output"]
     assert studio.endpoint.bodies[-1].count(b"data:image/png") == 2
