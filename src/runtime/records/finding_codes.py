@@ -73,7 +73,7 @@ WARNINGS = {
     "follow it from its listener to the drawing, or correct the words.",
     "no-touch": "Add touch controls: pointer events, swipes or on-screen buttons.",
     "touch-only": "Listen for pointer events, which serve the mouse and touch alike.",
-    "player-error": "Fix the player at this line. The fault is the player's, not the game's.",
+    "player-error": "Fix the player at this line, unless the state shows that the game went wrong.",
     "player-hang": "The fault is the player's: each call, and each step of a generator, must "
     "return. Use bot.search for long searches.",
     "player-stalled": _LOOK_AT_THE_PLAYER,

@@ -5,6 +5,7 @@ from ...records.playtest import Finding
 from ...records.text import one_line, well_formed
 from .attempt import Attempt, Search
 from .player_run import PLAYER_SECONDS, Stop
+from .proof import SLACK_FRAMES, frame_of
 
 _STOPPING = ("exception", "hang", "out-of-memory", "frozen", "missing-script", "state-nan")
 """Errors that can keep a sound player from getting on."""
@@ -16,8 +17,7 @@ def explain(attempt: Attempt) -> tuple[str, Finding | None]:
     proof, search = attempt.proof, attempt.search
     if proof.out_of_time:
         return f"the time ran out {proof.progress.place}", None
-    at_fault = any(fault.code in _STOPPING for fault in proof.findings)
-    if not search or (at_fault and search.stop.cause not in ("error", "hang")):
+    if not search or any(_stopped_by(fault, search) for fault in proof.findings):
         stage = f" in the stage `{proof.progress.stage}`" if proof.progress.stage else ""
         return f"the game failed{stage}", None
     code, short, detail = _cause(search, attempt)
@@ -28,6 +28,16 @@ def explain(attempt: Attempt) -> tuple[str, Finding | None]:
     message = f"{short[0].upper()}{short[1:]}{detail and ': '}{detail}."
     subject = search.progress.stage or ""
     return short, finding(code, message, subject=subject, stack="\n".join(lines) or None)
+
+
+def _stopped_by(fault: Finding, search: Search) -> bool:
+    """A player that throws or hangs is excused only by an error in the stage where it did."""
+    if fault.code not in _STOPPING:
+        return False
+    if search.stop.cause not in ("error", "hang"):
+        return True
+    entered = search.progress.reached.get(search.progress.stage, 0)
+    return entered > 0 and frame_of(fault) >= entered - SLACK_FRAMES
 
 
 def _cause(search: Search, attempt: Attempt) -> tuple[str, str, str]:

@@ -66,6 +66,7 @@ class Skill:
 class _Thrown(Record):
     message: str
     stack: str
+    deadEnd: bool = False
 
 
 class _Answer(Record):
@@ -157,7 +158,9 @@ class PlayerRun(Play):
             await self._send(before, self.held)
         self._page_changes = 0 if self.progress.frames > began else self._page_changes
         if answer.error:
-            self.stop = Stop("error", self._describe(answer.error))
+            self.stop = Stop(
+                "stalled" if answer.error.deadEnd else "error", self._describe(answer.error)
+            )
         self.stop = Stop("won") if self.progress.won else self.stop or self._why_stop()
 
     def _take(self, answer: _Answer) -> Held:

@@ -18,6 +18,8 @@ from .replay import Replay
 
 _ENDING_FRAMES = 2 * PAUSE_FRAMES
 """How long an ending is given to appear."""
+SLACK_FRAMES = 3
+"""A finding's time is rounded to a tenth of a second."""
 
 
 @dataclass
@@ -73,7 +75,9 @@ class _Prover:
             except GameAborted:
                 proof.aborted = True
             proof.blocked_scripts = page.faults.blocked_scripts
-            found = [*page.faults.findings, *proof.findings]
+            found = [
+                _with_inputs(f, proof.recording) for f in (*page.faults.findings, *proof.findings)
+            ]
             proof.findings = [_with_stage(fault, proof.progress) for fault in found]
         return proof
 
@@ -108,7 +112,10 @@ class _Prover:
         await replay.advance_to(progress.frames + 1)
         proof.album.ending = await page.screenshot()
         if not proof.progress.won:
-            fault = await stage_checks.frozen(page) if not progress.result else None
+            # What stopped the player may take some frames to show as a fault.
+            await replay.advance_to(progress.frames + PAUSE_FRAMES)
+            explained = progress.result or page.faults.last_thrown is not None
+            fault = None if explained else await stage_checks.frozen(page)
         elif proof.progress.goal:
             return
         else:
@@ -127,14 +134,28 @@ def _middle(visit: Visit) -> int:
     return pause if visit.frames >= 4 * PAUSE_FRAMES else middle
 
 
+def frame_of(fault: Finding) -> int:
+    """When in a playthrough it was found."""
+    return round(((fault.time or 0) - OPENING_SECONDS) * PAUSE_FRAMES)
+
+
+def _with_inputs(fault: Finding, recording: Recording) -> Finding:
+    """The last that were given before it. A page knows only of steps, and a replay has none."""
+    if fault.time is None or fault.inputs:
+        return fault
+    return fault.model_copy(
+        update={"inputs": recording.presses(frame_of(fault) + SLACK_FRAMES)[-5:]}
+    )
+
+
 def _with_stage(fault: Finding, progress: Progress) -> Finding:
     if fault.time is None or "the stage `" in fault.message:
         return fault
-    frame = (fault.time - OPENING_SECONDS) * PAUSE_FRAMES
+    frame = frame_of(fault)
     where = "in the playthrough"
-    if progress.won and frame > progress.frames + 3:
+    if progress.won and frame > progress.frames + SLACK_FRAMES:
         where = "after the win"
-    elif stages := [mark.stage for mark in progress.marks if mark.frame <= frame + 3]:
+    elif stages := [mark.stage for mark in progress.marks if mark.frame <= frame + SLACK_FRAMES]:
         where += f", in the stage `{stages[-1]}`" if stages[-1] else ""
     message = f"{fault.message.rstrip('.')}. This was {where}."
     return fault.model_copy(update={"message": message})

@@ -1,5 +1,7 @@
 """A play's inputs, as they are stored with a playtest and replayed later."""
 
+from itertools import pairwise
+
 from pydantic import TypeAdapter
 
 from ...browser.held_input import Held
@@ -22,6 +24,16 @@ class Recording(Record):
 
     def progress(self) -> Progress:
         return Progress(list(self.marks), self.frames)
+
+    def presses(self, until: int) -> tuple[str, ...]:
+        """Each key and button that went down up to this frame, in the words of a scenario."""
+        steps = []
+        for before, held in pairwise([Held(), *(h for h in self.inputs if h.frame <= until)]):
+            steps += [f"press {code}" for code in held.keys if code not in before.keys]
+            if held.pointer and held.button not in ("none", before.button):
+                verb = "rightclick" if held.button == "right" else "click"
+                steps.append(f"{verb} {held.pointer[0]} {held.pointer[1]}")
+        return tuple(steps)
 
     def with_progress(self, progress: Progress) -> "Recording":
         return self.model_copy(update={"marks": tuple(progress.marks), "frames": progress.frames})

@@ -77,6 +77,7 @@ async def test_a_search_with_no_way_says_so_with_the_players_notes(play_through)
         key: (s) => [s.x, s.y], distance: (s) => -s.x, goal: (s) => s.x === 9 });
     };"""
     [fault] = (await play_through(MAZE.replace("GOAL", "false"), player)).findings
+    assert fault.code == "player-stalled"
     assert "tried all 11 states" in fault.message
     assert "(player.js:3)" in fault.message
     assert "0.0 s: from 1" in fault.stack

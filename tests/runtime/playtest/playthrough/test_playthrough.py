@@ -73,6 +73,12 @@ async def test_a_player_may_use_chance_and_damage_what_does_not_matter(play_thro
         ("return { keys: ['Jump'] };", "player-error", '"Jump" is not a key'),
         ("return { pointer: { x: NaN, y: 1 } };", "player-error", "points at NaN"),
         ("return [];", "player-stalled", "did not change for 3 minutes"),
+        ("return bot.click('Door');", "player-stalled", '"Door" is not there to click'),
+        (
+            "return (function* () { for (;;) yield* bot.until(() => true); })();",
+            "player-stalled",
+            "with its goal already met",
+        ),
         ("return ['ArrowRight'];", "player-lost", "The player lost"),
     ],
 )
@@ -132,6 +138,25 @@ async def test_a_fault_in_a_later_stage_is_the_games_and_names_the_stage(play_th
     [fault] = (await play_through(page)).findings
     assert (fault.code, fault.severity) == (code, "error")
     assert "the stage `cave`" in fault.message
+    assert "press ArrowRight" in fault.inputs
+
+
+@pytest.mark.parametrize(
+    ("stage", "expected"), [(1, ["state-nan"]), (0, ["state-nan", "player-error"])]
+)
+async def test_a_player_that_throws_is_excused_by_a_fault_in_that_stage(
+    play_through, stage, expected
+):
+    spoil = f"function update() {{\n  if (level === {stage} && player.x > 60) score = NaN;"
+    trip = "  if (state.stage === 'cave' && isNaN(score)) oops;\n  if (!state"
+    page, player = changed("function update() {", spoil), changed("  if (!state", trip, PLAYER)
+    assert codes(await play_through(page, player)) == expected
+
+
+async def test_a_loop_that_an_exception_ends_is_one_fault(play_through):
+    page = changed("  requestAnimationFrame(frame);\n", "", in_cave("boss.hp--"))
+    page = changed("  draw();\n", "  draw();\n  requestAnimationFrame(frame);\n", page)
+    assert codes(await play_through(page)) == ["exception"]
 
 
 async def test_lives_that_never_run_out_are_found_though_the_player_loses_none(play_through):

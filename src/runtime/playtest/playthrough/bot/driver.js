@@ -32,7 +32,7 @@ const driver = {
   wantsEvents: false,
   /** @type {string[]} */
   notes: [],
-  /** @type {{message: string, stack: string} | null} */
+  /** @type {{message: string, stack: string, deadEnd: boolean} | null} */
   error: null,
   gameChance: 0,
   ownChance: settings.seed + 1,
@@ -55,7 +55,9 @@ function asPlayer(run) {
       return result;
     }, driver.ownChance);
   } catch (error) {
-    driver.error = { message: String(error), stack: String(/** @type {Error} */ (error)?.stack ?? "") };
+    const deadEnd = error instanceof DeadEnd;
+    const stack = String(/** @type {Error} */ (error)?.stack ?? "");
+    driver.error = { message: deadEnd ? error.message : String(error), stack, deadEnd };
     return null;
   } finally {
     driver.choosing = false;

@@ -15,7 +15,7 @@ function* placeOf(target) {
   if (target instanceof Element) {
     target.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     const box = target.getBoundingClientRect();
-    if (!box.width && !box.height) throw new Error(`The <${target.localName}> to click is not shown.`);
+    if (!box.width && !box.height) throw new DeadEnd(`The <${target.localName}> to click is not shown.`);
     return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
   }
   if (typeof target !== "string") return { x: target?.x, y: target?.y };
@@ -23,7 +23,7 @@ function* placeOf(target) {
     const found = world.locate(target);
     if (found && !found.cover) return { x: found.x, y: found.y };
   }
-  throw new Error(`"${target}" is not there to click. The screen says: ${world.texts().join(" | ").slice(0, 300)}`);
+  throw new DeadEnd(`"${target}" is not there to click. The screen says: ${world.texts().join(" | ").slice(0, 300)}`);
 }
 
 /** @type {Bot} */
@@ -52,9 +52,10 @@ const helpers = {
 
   *until(done, inputs, seconds = 60) {
     for (const end = helpers.time + seconds; !done(driver.state); ) {
-      if (helpers.time >= end) throw new Error(`bot.until waited ${seconds} s for ${String(done).slice(0, 200)}`);
+      if (helpers.time >= end) throw new DeadEnd(`bot.until waited ${seconds} s for ${String(done).slice(0, 200)}`);
       yield typeof inputs === "function" ? inputs(driver.state) : inputs;
     }
+    noteNeedlessCall("bot.until");
   },
 
   *click(target, button) {
@@ -83,13 +84,13 @@ const helpers = {
     while (!ended()) {
       const from = here();
       const way = findPath(from, to, open);
-      if (!way) throw new Error(`bot.walk finds no way from ${from.x},${from.y} to ${to.x},${to.y}.`);
-      if (!way.length) return;
+      if (!way) throw new DeadEnd(`bot.walk finds no way from ${from.x},${from.y} to ${to.x},${to.y}.`);
+      if (!way.length) return noteNeedlessCall("bot.walk");
       const next = way[0];
       const keys = helpers.arrows(next.x - from.x, next.y - from.y);
       for (let frames = 0; !ended() && here().x === from.x && here().y === from.y; frames++) {
         if (frames > 60 && way.length === 1 && !open(to.x, to.y)) return; // It has bumped into its goal.
-        if (frames > STEP_SECONDS * 60) throw new Error(`bot.walk cannot step from ${from.x},${from.y} to ${next.x},${next.y}.`);
+        if (frames > STEP_SECONDS * 60) throw new DeadEnd(`bot.walk cannot step from ${from.x},${from.y} to ${next.x},${next.y}.`);
         // Pressed afresh now and then, for a game that takes one step for each press.
         yield frames % 12 === 0 ? null : keys;
       }

@@ -4,6 +4,23 @@
 const THINKING = Object.freeze({});
 const STATES_A_TURN = 50;
 const MAX_GRID_CELLS = 250_000;
+const MAX_NEEDLESS_CALLS = 1000;
+
+/** A helper cannot get on. The game may be the cause as well as the player. */
+class DeadEnd extends Error {}
+
+const needless = { frame: -1, calls: 0 };
+
+/**
+ * For a helper that ends without taking a frame. A loop round it would never let the game go on.
+ * @param {string} helper
+ */
+function noteNeedlessCall(helper) {
+  needless.calls = needless.frame === driver.frame ? needless.calls + 1 : 1;
+  needless.frame = driver.frame;
+  if (needless.calls < MAX_NEEDLESS_CALLS) return;
+  throw new DeadEnd(`${helper} is called again and again with its goal already met, and the game has not moved on.`);
+}
 
 /** @param {any} value @param {Map<object, object>} copies @returns {any} */
 function deepCopy(value, copies = new Map()) {
@@ -68,7 +85,10 @@ function* searchStates({ start, moves, step, goal, key, distance, copy = deepCop
     const value = key ? key(state) : state;
     return typeof value === "object" ? JSON.stringify(value, withCollections) : value;
   };
-  if (goal(start)) return [];
+  if (goal(start)) {
+    noteNeedlessCall("bot.search");
+    return [];
+  }
   /** @type {Queue<Node>} */
   const open = new Queue();
   open.add({ state: copy(start), chance: driver.gameChance, rank: 0, order: 0 });
@@ -92,10 +112,10 @@ function* searchStates({ start, moves, step, goal, key, distance, copy = deepCop
       node.rank = distance?.(state) ?? 0;
       open.add(node);
     }
-    if (seen.size > limit) throw new Error(`bot.search gave up after ${limit} states. Give it a coarser key, or a distance.`);
+    if (seen.size > limit) throw new DeadEnd(`bot.search gave up after ${limit} states. Give it a coarser key, or a distance.`);
     if (turns % STATES_A_TURN === 0) yield THINKING;
   }
-  throw new Error(`bot.search tried all ${seen.size} states that it could reach, and none is the goal.`);
+  throw new DeadEnd(`bot.search tried all ${seen.size} states that it could reach, and none is the goal.`);
 }
 
 /** @type {Bot["path"]} */
