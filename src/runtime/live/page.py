@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import quote, unquote
 
+from ..browser import world
 from ..browser.devtools import Browser, BrowserError, Tab, exception_text
 from ..records.messages import Json
 from .screencast import Screencast, Size
@@ -132,7 +133,8 @@ class LivePage:
                 self.on_dialog(event["message"])
             case "Runtime.exceptionThrown":
                 details = event["exceptionDetails"]
-                text = exception_text(details)
+                lines = exception_text(details).split("\n")
+                text = "\n".join(line for line in lines if f"{world.NAME}:" not in line)
                 if "\n    at " not in text and details.get("url"):
                     text += f"\n    at {details['url']}:{details['lineNumber'] + 1}"
                 self._report(text)

@@ -117,9 +117,7 @@ async def watch_alone(
     from .watching import WatchScreen
 
     async with open_viewer(project_root) if project_root else nullcontext() as viewer:
-        game = await replayed_game(
-            path, viewer, entry=entry, player=player, speed=speed, stage=stage
-        )
+        game = await replayed_game(path, entry=entry, player=player, speed=speed, stage=stage)
         app = PlayApp(path, game, viewer, graphics, WatchScreen)
         await app.run_async()
     if game.refusal:

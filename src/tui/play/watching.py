@@ -178,7 +178,7 @@ async def watch_project(app: App[Any], viewer: Viewer, stage: str | None = None)
         if game.refusal:
             app.notify(str(game.refusal), severity="error", markup=False, timeout=10)
 
-    game = await replayed_game(viewer.project.root, viewer, stage=stage)
+    game = await replayed_game(viewer.project.root, stage=stage)
     app.push_screen(WatchScreen(viewer.project.root, game, viewer), left)
 
 

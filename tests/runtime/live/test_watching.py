@@ -11,7 +11,7 @@ from playloom.runtime.live.game import Viewport
 from playloom.runtime.live.terminal_keys import find_key
 from playloom.runtime.live.watching.speed import Pacer, faster, parse_speed, slower
 from playloom.runtime.live.watching.timeline import Timeline
-from playloom.runtime.playtest.playthrough.player_run import Stop
+from playloom.runtime.playtest.playthrough.player_run import PlayerRun, Stop
 from playloom.runtime.playtest.playthrough.progress import Mark
 from playloom.runtime.playtest.playthrough.recording import Recording
 from playloom.runtime.records.errors import UsageError
@@ -34,7 +34,7 @@ async def watching(folder, page=PAGE, player=PLAYER, paused=False, **options):
     (folder / "index.html").write_text(page)
     (folder / "playtests").mkdir()
     (folder / "playtests/player.js").write_text(player)
-    game = await replayed_game(folder, None, **options)
+    game = await replayed_game(folder, **options)
     game.watch(game, CAMERA)
     game.pause(paused)
     async with asyncio.TaskGroup() as tasks:
@@ -143,6 +143,38 @@ async def test_webgl_is_seen(tmp_path):
         await until(lambda: colour(game) == (0, 255, 0))
         game.pause(False)
         await until(lambda: colour(game) == (0, 0, 255))
+
+
+@pytest.mark.browser
+@pytest.mark.slow
+async def test_a_projects_stored_win_is_watched_and_the_player_is_not_run(studio, monkeypatch):
+    studio.create({"game/index.html": PAGE, "playtests/player.js": PLAYER}).run("verify")
+    players, start = [], PlayerRun.__init__
+
+    def spy(self, page, player, **options):
+        players.append(player.name)
+        start(self, page, player, **options)
+
+    monkeypatch.setattr(PlayerRun, "__init__", spy)
+    game = await replayed_game(studio.root)
+    async with asyncio.TaskGroup() as tasks:
+        running = tasks.create_task(game.run())
+        await arrives(game)
+        assert players == ["inputs"] and game.timeline.wins
+        (studio.root / "playtests/player.js").write_text(f"{PLAYER}// edited")
+        game.restart()
+        await arrives(game)
+        assert players == ["inputs", "playtests/player.js"]
+        running.cancel()
+
+
+@pytest.mark.browser
+async def test_the_games_own_error_is_shown_with_only_its_own_calls(tmp_path):
+    page = changed("function update() {", "function update() { if (level === 1) boom();")
+    async with watching(tmp_path, page, speed=math.inf) as game:
+        await until(lambda: game.fault)
+        calls = [line.split()[1] for line in game.fault.splitlines()[1:]]
+        assert "boom is not defined" in game.fault and calls == ["update", "frame"]
 
 
 def test_stages_are_found_by_name_or_number_and_walked_in_order():
