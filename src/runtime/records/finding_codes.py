@@ -25,6 +25,7 @@ ERRORS = {
     "that its colours differ from the background, and that nothing clears or covers it afterwards.",
     "off-screen": "Fix the position, margin or transform that puts the game outside the window.",
     "missing-script": "Write the file, or correct the path. Letter case matters.",
+    "missing-page": "Write that page, or correct the link. Letter case matters.",
     "missing-picture": "Add the picture, correct the path (letter case matters), or draw it in "
     "code.",
     "network-script": "Games are played offline. Put a copy in the game's folder and load it by a "

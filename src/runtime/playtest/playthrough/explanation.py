@@ -7,7 +7,15 @@ from .attempt import Attempt, Search
 from .player_run import PLAYER_SECONDS, Stop
 from .proof import SLACK_FRAMES, frame_of
 
-_STOPPING = ("exception", "hang", "out-of-memory", "frozen", "missing-script", "state-nan")
+_STOPPING = (
+    "exception",
+    "hang",
+    "out-of-memory",
+    "frozen",
+    "missing-script",
+    "missing-page",
+    "state-nan",
+)
 """Errors that can keep a sound player from getting on."""
 
 

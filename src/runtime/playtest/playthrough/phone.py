@@ -41,8 +41,9 @@ async def play_on_phone(
         faulty = stop.cause == "aborted" or any(fault.is_error for fault in page.faults.findings)
         last = max((fault.time or 0 for fault in page.faults.findings), default=0)
     recording, findings = run.recording(), []
-    if faulty:
-        end = min(recording.frames, round(last * PAUSE_FRAMES)) + 2 * PAUSE_FRAMES
+    blank = [visit.end for visit in run.progress.visits() if pictures.looks_blank.get(visit.stage)]
+    if faulty or blank:
+        end = min(recording.frames, max([round(last * PAUSE_FRAMES), *blank])) + 2 * PAUSE_FRAMES
         proof = await prove(site, recording, end, deadline, Coverage())
         for fault in proof.findings:
             message = f"{fault.message.rstrip('.')}, on a phone."

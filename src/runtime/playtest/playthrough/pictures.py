@@ -8,6 +8,7 @@ from ...records.text import clock_time, slug
 from ..evidence import Shot, contact_sheet
 from .play import PAUSE_FRAMES, Play
 from .progress import Progress, Visit
+from .stage_checks import unseen
 
 MAX_PICTURES = 48
 """Of stages. A play with more has pictures of so many, evenly spread."""
@@ -41,6 +42,8 @@ class PicturesAsTheyCome:
 
     def __init__(self, play: Play) -> None:
         self.album = Album({})
+        self.looks_blank: dict[str | None, bool] = {}
+        """By each stage's latest picture."""
         self._play = play
         self._settled: set[str | None] = set()
 
@@ -56,7 +59,8 @@ class PicturesAsTheyCome:
         if progress.frames == due < frame and progress.stage == stage:
             if stage in stages:
                 self._settled.add(stage)
-            stages[stage] = await play.page.screenshot()
+            stages[stage] = png = await play.page.screenshot()
+            self.looks_blank[stage] = bool(stage and await unseen(play.page, png))
 
 
 def write_album(out: Path, album: Album, progress: Progress, screen: Screen) -> dict[str, str]:

@@ -124,7 +124,7 @@ class _Prover:
                 return
             proof.album.ending = await page.screenshot()
             fault = await stage_checks.no_restart(page)
-        proof.findings += [fault] if fault else []
+        proof.findings += filter(None, [await stage_checks.missing_page(page) or fault])
 
 
 def _middle(visit: Visit) -> int:

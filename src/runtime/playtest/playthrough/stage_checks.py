@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 
+from ...browser.file_server import file_at
 from ...browser.page import LabelNotFound, Page
 from ...records.finding_codes import finding
 from ...records.playtest import Finding
@@ -25,6 +26,17 @@ async def unseen(page: Page, png: bytes) -> Finding | None:
     over = seen.canvas and any(seen.canvas.contains(text.x, text.y) for text in seen.texts)
     if seen.canvas_colour is not None and not over:
         return finding("blank", "The canvas is blank: it shows one flat colour.", **page.moment())
+    return None
+
+
+async def missing_page(page: Page) -> Finding | None:
+    """Whether the game has gone to a page that it does not have."""
+    history = await page.call("Page.getNavigationHistory")
+    name = file_at(history["entries"][history["currentIndex"]]["url"])
+    for fault in page.faults.findings:
+        if fault.code == "missing-file" and fault.subject == name:
+            place = fault.model_dump(include={"subject", "file", "line", "url", "time"})
+            return finding("missing-page", f"The game goes to {name}, which it lacks.", **place)
     return None
 
 

@@ -159,6 +159,24 @@ async def test_a_loop_that_an_exception_ends_is_one_fault(play_through):
     assert codes(await play_through(page)) == ["exception"]
 
 
+async def test_a_stage_that_is_blank_only_on_a_phone_is_found(play_through):
+    hide = '  if (level === 1 && innerWidth < 500) return;\n  pen.fillStyle = "#fff"'
+    [fault] = (await play_through(changed('  pen.fillStyle = "#fff"', hide))).findings
+    assert fault.code == "blank"
+    assert fault.message.endswith("in the stage `cave`, on a phone.")
+
+
+@pytest.mark.parametrize(("label", "result"), [("Go north", "null"), ("Play again", "'won'")])
+async def test_a_link_to_a_page_that_the_game_lacks_is_its_error(play_through, label, result):
+    page = (
+        f"<a href=north.html>{label}</a><script>gameState = () => ({{result: {result}}})</script>"
+    )
+    player = "window.player = function* () { yield* bot.click('Go north'); };"
+    found = codes(await play_through(page, player))
+    assert "missing-page" in found
+    assert not {"player-error", "player-stalled", "no-game-state"} & set(found)
+
+
 async def test_lives_that_never_run_out_are_found_though_the_player_loses_none(play_through):
     result = await play_through(changed('if (--lives === 0) result = "lost";', "lives--;"))
     assert result.playthrough.beaten
