@@ -56,7 +56,7 @@ STEERING = """{
     }
   })();
   let held = {keys: [], pointer: {}};
-  window.steer = () => {
+  window.applyPlayer = () => {
     Object.assign(driver, {frame: driver.frame + 1, state: gameState()});
     let choice;
     do choice = choices.next().value; while (choice === THINKING);
@@ -76,7 +76,7 @@ STEERING = """{
 FRAMES = """new Promise((resolve) => {
   const stamps = [];
   requestAnimationFrame(function frame(now) {
-    steer();
+    applyPlayer();
     stamps.push(now) < 300 ? requestAnimationFrame(frame) : resolve(stamps);
   });
 })"""
@@ -112,7 +112,7 @@ async def frames(name: str, game: Path) -> tuple[float, float]:
             helpers = "".join((BOT / f"{part}.js").read_text() for part in ("search", "helpers"))
             await evaluate(STEERING % (helpers, player(name).source))
             steps = BUSY_AFTER.get(name, 20) * 60
-            await evaluate(f"for (let n = 0; n < {steps}; n++) steer(), K.step(); K.render()")
+            await evaluate(f"for (let n = 0; n < {steps}; n++) applyPlayer(), K.step()")
             assert await evaluate("gameState().score") > 0, f"{name} was not played"
             await evaluate("new Promise((done) => setTimeout(done, 500))")
             before = await cpu()
