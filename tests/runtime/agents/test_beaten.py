@@ -9,7 +9,7 @@ import json
 import pytest
 from playloom.runtime.engines.wins import read_stored_win
 from playloom.runtime.operations.playtest import describe_pictures
-from playloom.runtime.records.commands import Redo, Restore, Undo
+from playloom.runtime.records.commands import Redo, Restore, Resume, Undo
 from playloom.runtime.records.events import Note, PlaytestFinished, ToolFinished
 from playloom.runtime.records.finding_codes import finding
 from playloom.runtime.records.playtest import Playthrough, Report, Stage, verdict_of
@@ -19,7 +19,7 @@ from playloom.runtime.studio.projects import open_project
 from playloom.runtime.studio.verify import verify
 from playloom.runtime.studio.viewer import open_viewer
 
-from tests.support.endpoint import call, together, write
+from tests.support.endpoint import call, error, together, write
 from tests.support.runs import run_once
 from tests.tui.stage import png
 
@@ -101,7 +101,7 @@ class Project:
         return [(version.verified, version.beaten) for version in found]
 
     async def errors(self):
-        return [error.code for error in (await self.use(verify)).errors]
+        return [fault.code for fault in (await self.use(verify)).errors]
 
 
 @pytest.fixture
@@ -134,15 +134,23 @@ async def test_a_new_game_is_sent_back_once_for_a_player_and_a_later_player_beat
     assert await project.status() == (True, False)
 
 
+async def test_a_resumed_run_is_not_asked_for_a_player_again(project):
+    project.studio.create()
+    assert await project.ask(write(PAGE, page()), "Done.", error(400, "enough")) == FAILED
+    await project.send(Resume())
+    asked = await project.use(lambda viewer: viewer.log.bodies(Note, where={"asks_for": "player"}))
+    assert len(asked) == 1 and await project.status() == (True, False)
+
+
 async def test_a_losing_player_is_sent_back_and_leaves_the_repairs_for_errors(project):
     project.studio.create()
     game = together(write(PAGE, page()), write(PLAYER, "wrong"))
     broken, mended = write(PAGE, page(throws=True)), write(PAGE, page())
     assert await project.ask(game, "Done.", broken, "Done.", mended) == VERIFIED
-    lost, error = project.notes
-    assert "It lost in the cave" in lost.text and "boom" in error.text
+    lost, fault = project.notes
+    assert "It lost in the cave" in lost.text and "boom" in fault.text
     assert [image.name for image in lost.images] == ["stages", "stopped", "phone"]
-    assert "contact_sheet" in [image.name for image in error.images]
+    assert "contact_sheet" in [image.name for image in fault.images]
     assert "not beaten: the player lost in the stage `cave`" in project.message
     assert await project.ask(write("game/a.txt", "a")) == VERIFIED and not project.notes
     assert await project.ask(write(PLAYER, "still wrong")) == VERIFIED and len(project.notes) == 1

@@ -109,6 +109,7 @@ async def test_it_edits_asks_is_sent_back_steered_stopped_and_undone(studio, age
         "It is ready.",
         shell("sed -i 's/ lantern.light();//' game/index.html"),
         "Mended.",
+        "No player.",
     )
     async with open_viewer(studio.create().root, in_process=True) as viewer:
         person = Person(viewer)
@@ -119,18 +120,20 @@ async def test_it_edits_asks_is_sent_back_steered_stopped_and_undone(studio, age
         assert b"lantern is not defined" in endpoint.bodies[2]
         assert b"playloom" in json.dumps(endpoint.requests[0]["tools"]).encode()
         said = await viewer.log.bodies(events.AssistantMessage)
-        assert [message.text for message in said if message.text] == ["It is ready.", "Mended."]
+        texts = [message.text for message in said if message.text]
+        assert texts == ["It is ready.", "Mended.", "No player."]
+        assert b"the new game has no player" in endpoint.bodies[4]
         assert any(message.usage for message in said)
 
         endpoint.script(
             Say(hold=threading.Event()), shell("touch refused"), Say(hold=threading.Event())
         )
         await person.say("more", model=model)
-        await person.waits_for(lambda: len(endpoint.requests) == 5)
-        assert b"make a dot" in endpoint.bodies[4] and b"Earlier in this" not in endpoint.bodies[4]
+        await person.waits_for(lambda: len(endpoint.requests) == 6)
+        assert b"make a dot" in endpoint.bodies[5] and b"Earlier in this" not in endpoint.bodies[5]
         await person.say("in blue, please")
         await person.sees(events.QuestionAsked)
-        assert b"in blue, please" in endpoint.bodies[5]
+        assert b"in blue, please" in endpoint.bodies[6]
         await person.send(commands.Stop())
         assert (await person.sees(events.RunFinished)).status == "cancelled"
         assert (await person.send(commands.Undo())).files == ("game/index.html",)
