@@ -142,6 +142,21 @@ def test_a_playthrough_is_watched_and_taken_over_and_stage_names_stay_text(tmp_p
         wait_until(lambda: "reaches no stage `moon`. It goes through `meadow`" in terminal.text)
 
 
+@pytest.mark.browser
+def test_a_playthrough_is_drawn_in_kitty_and_a_signal_ends_its_browser(tmp_path):
+    (tmp_path / "index.html").write_text(staged_game.PAGE)
+    (tmp_path / "bot.js").write_text(staged_game.PLAYER)
+    command = [*PLAYLOOM, "play", tmp_path, "--watch", "--player", tmp_path / "bot.js"]
+    with Terminal(command, KITTY, size=(100, 25)) as terminal:
+        wait_until(lambda: b"a=T" in terminal.output)
+        children = subprocess.check_output(["pgrep", "-P", str(terminal.process.pid)]).split()
+        terminal.type("\x1b[61;2u")  # Shift and =
+        wait_until(lambda: "2×" in terminal.text)
+        terminal.process.send_signal(signal.SIGHUP)
+        assert terminal.process.wait(60) == 0
+    assert subprocess.run(["ps", "-p", b",".join(children)], capture_output=True).returncode == 1
+
+
 def test_what_cannot_be_watched_is_explained(tmp_path):
     def refused(*arguments):
         done = playloom("play", tmp_path, *arguments)

@@ -8,7 +8,6 @@ from typing import Any
 from textual import events
 from textual.app import App
 from textual.content import Content
-from textual.keys import key_to_character
 
 from ...runtime.records.text import clock_time, count, one_line, printable
 from ...runtime.studio.live_play import LiveGame
@@ -54,10 +53,10 @@ class WatchArea(PlayArea):
         return "+" not in key.key.removeprefix("shift+")
 
     def _watch_control(self, key: events.Key) -> str | None:
-        """A sign is matched by its character too, since it may be typed with Shift."""
+        """A kitty terminal gives the key and not its sign, so `+` may come as Shift and `=`."""
         by_key = self._watch_controls.by_key
-        typed = (n for n in by_key if key.is_printable and key_to_character(n) == key.character)
-        return by_key.get(key.key) or by_key.get(next(typed, ""))
+        names = (key.key, key.character if key.is_printable else "", key.key.removeprefix("shift+"))
+        return next((by_key[name] for name in names if name in by_key), None)
 
     def _run_control(self, name: str) -> None:
         game = self.game
@@ -104,10 +103,10 @@ class WatchArea(PlayArea):
             return _spaced(Content.styled("You are playing", "bold $success"), name)
         if not timeline:
             return Content()
-        if stage in timeline.stages:
-            name += Content.styled(
-                f" {timeline.stages.index(stage or '') + 1}/{len(timeline.stages)}", _MUTED
-            )
+        if playback and stage and stage in timeline.stages:
+            unreached = () if timeline.wins else playback.progress.declared
+            total = len({*timeline.stages, *unreached})
+            name += Content.styled(f" {timeline.stages.index(stage) + 1}/{total}", _MUTED)
         seconds = min(playback.progress.seconds if playback else 0, timeline.seconds)
         clock = Content(f"{clock_time(seconds)} / {clock_time(timeline.seconds)}")
         line = _spaced(name, clock, self._speed())

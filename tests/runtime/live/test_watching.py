@@ -86,7 +86,7 @@ async def test_stages_are_skipped_and_stepped_and_the_person_plays_on_from_there
         await says(game, "player.x === 0 && window.clicked === '256,384'")
 
         game.restart()
-        await until(lambda: game.window is None)
+        await until(lambda: game.window is None and colour(game) == MEADOW)
         await says(game, "level === null && !window.__playloom")
         game.watch_again()
         game.pause(True)

@@ -106,6 +106,6 @@ async def test_the_playthrough_is_watched_from_the_panel_and_by_a_command(studio
         user.app.screen.go("chat")
         await user.until(lambda: isinstance(user.app.focused, Composer))
         user.send("/watch Meadow")
-        await user.sees("Not beaten: the player lost in the stage `meadow`", "meadow 1/1")
+        await user.sees("Not beaten: the player lost in the stage `meadow`", "meadow 1/3")
         user.press("right")
         await user.sees("The playthrough stops here.")
