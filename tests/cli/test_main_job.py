@@ -47,3 +47,11 @@ def test_a_coder_builds_and_the_gate_sends_its_fault_back(studio):
     assert studio.read("game/index.html") == GOOD
     seqs = [event["seq"] for event in run.events()]
     assert seqs == sorted(set(seqs))
+
+
+def test_a_remix_that_its_player_cannot_win_completes_and_says_so(studio):
+    studio.create({"game/balance.json": '{"round": {"seconds": 6}}'})
+    run = studio.ask("{}", text="a catcher with lanterns", flags=("--mode", "remix"))
+    [end] = run.events("run.finished")
+    assert (end["status"], end["beaten"]) == ("completed", False)
+    assert "not beaten" in end["message"] and "round 1" in end["message"]
