@@ -58,6 +58,7 @@ class Balance(Operation):
         return BalanceOutput(text, report=report, bars=bar_table(report), notes=after)
 
     async def _measure(self, context: Context, player: "Player") -> "BalanceReport":
+        from ..browser.page import ScriptError
         from ..playtest.balance.measure import Measurement
         from ..playtest.playtester import Playtester
         from ..playtest.playthrough.player import without_player
@@ -74,6 +75,8 @@ class Balance(Operation):
                 return await Measurement(site, player, self.seeds, context.on_stage).run()
         except TimeoutError:
             raise PlayloomError("The game is too heavy to be measured here in time.") from None
+        except ScriptError as error:
+            raise PlayloomError(f"The game's page could not be played: {error}") from None
 
 
 def _find_player(context: Context) -> "Player":

@@ -32,6 +32,7 @@ class BalanceScreen(Page):
         self._output: BalanceOutput | None = None
 
     def on_mount(self) -> None:
+        self.app.start_pictures(self)
         self.run_worker(self._measure())  # leaving the screen cancels it
 
     async def _measure(self) -> None:
@@ -44,6 +45,7 @@ class BalanceScreen(Page):
             self._document.show([marked("✗", "error", str(explain(error)))])
             return
         self._picture.show(plot := await asyncio.to_thread(output.plot))
+        await self.app.capabilities.known.wait()
         self._output = output
         # In blocks of colour, the plot's words cannot be read.
         self._show(bool(plot) and self.app.capabilities.encoding.protocol != "blocks")

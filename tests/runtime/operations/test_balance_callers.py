@@ -46,7 +46,7 @@ async def test_the_balancer_and_mcp_get_the_table(studio):
 async def test_the_app_shows_the_bars_and_the_plot(studio):
     async with using(studio.create(FILES).root) as user:
         user.send("/balance")
-        await user.sees("doing nothing wins", "██████████   5/5")
+        await user.sees("doing nothing wins", "■■■■■■■■■■   5/5")
         user.press("p")
         await user.no_longer_sees("5/5")
         assert user.app.screen.query_one("Picture").size.height > 10

@@ -45,16 +45,20 @@ class Measurement:
         self._left_out: list[str] = []
 
     async def run(self) -> BalanceReport:
-        self._on_progress("with no lateness")
+        self._on_progress("with instant reactions")
+        began = self._now()
         attempt = await try_player(self._site, self._player, 1, self._runs_end, Coverage())
+        # A long game's replay needs more time, and no more than a run with its replay took.
+        self._runs_end = min(self._runs_end, self._end - min(self._now() - began, MAX_SECONDS / 3))
         plain, search = attempt.proof, attempt.search
         self._findings += [fault for fault in plain.findings if fault.is_error]
         if plain.progress.won:
-            opening = f"With no lateness, the player wins in {clock_time(plain.progress.seconds)}."
+            time = clock_time(plain.progress.seconds)
+            opening = f"With instant reactions, the player wins in {time}."
         else:
             stopped, about_player = explain(attempt)
             self._findings += filter(None, [about_player])
-            opening = f"With no lateness, {stopped}."
+            opening = f"With instant reactions, {stopped}."
             if not (search and search.stop.cause == "lost" and _repeats(search.progress, plain)):
                 summary = f"Not measured. {opening}"
                 return BalanceReport(
@@ -124,7 +128,7 @@ class Measurement:
         run = min(wins, key=lambda r: (list(SKILLS).index(r.skill), -r.progress.frames))
         proof = await self._replay(run)
         if proof.out_of_time:
-            self._left_out.append("the replay of a late win")
+            self._left_out.append("the replay that confirms the wins")
         elif not _repeats(run.progress, proof):
             message = f"The win of {run_name(run)} went differently in a fresh page."
             self._findings.insert(0, finding("win-not-repeated", message))
@@ -134,9 +138,9 @@ class Measurement:
         runs = self._runs
         skills, stages = (whole_game(runs), by_stage(runs, plain)) if runs else ({}, ())
         findings = [*self._findings, *(walls(stages, skills) if runs else []), *weaknesses(runs)]
-        sentences = [f"{count(len(runs), 'late run')}.", opening]
+        sentences = [f"{count(len(runs), 'run')} with slower reactions.", opening]
         if not confirmed:
-            sentences.insert(0, "Do not trust these figures: no replay confirmed a late win.")
+            sentences.insert(0, "Do not trust these figures: no replay confirmed their wins.")
         if broken := [run for run in runs if run.ending == "game-failed"]:
             sentences.append(
                 f"The game failed in the player's page in {count(len(broken), 'run')}."

@@ -66,4 +66,4 @@ def _bar(figures: Figures) -> str:
     if not figures.runs:
         return " " * _BAR_CELLS
     filled = round(_BAR_CELLS * figures.wins / figures.runs)
-    return "█" * filled + "░" * (_BAR_CELLS - filled)
+    return "■" * filled + "·" * (_BAR_CELLS - filled)

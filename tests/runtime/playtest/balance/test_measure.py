@@ -94,6 +94,17 @@ async def test_a_player_that_throws_when_late_makes_no_wall(balance):
     assert [(each.runs, each.failed) for each in report.skills.values()] == [(0, 2)] * 3
 
 
+async def test_an_error_that_only_a_late_player_meets_is_the_games(balance):
+    page = changed("hits++ : misses++", "hits++ : hits ? sigh(misses++) : hits++", EXACT)
+    [error] = [fault for fault in (await balance(page, DRUMMER)).findings if fault.is_error]
+    assert "sigh is not defined" in error.message and "player on seed 1" in error.message
+
+
+async def test_a_player_that_never_wins_is_measured_as_far_as_it_gets(balance):
+    report = await balance(EXACT, "window.player = () => ['Space'];")
+    assert (report.confirmed, wins(report), codes(report)) == (True, [0] * 3, ["player-lost"])
+
+
 async def test_a_cheat_gets_no_figures(balance):
     report = await balance(player="window.player = () => { result = 'won'; };")
     assert (report.confirmed, report.skills, codes(report)) == (False, {}, ["win-not-repeated"])
