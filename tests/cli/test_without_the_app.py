@@ -6,7 +6,7 @@ import subprocess
 import threading
 
 from tests.support.endpoint import Say, write
-from tests.support.games import GOOD, NO_PLAYER
+from tests.support.games import GOOD
 from tests.support.studio import playloom, wait_until
 from tests.tui.stage import png
 
@@ -72,8 +72,8 @@ def test_attachments_reach_the_model_in_the_conversation_that_was_chosen(studio,
 
 def test_a_suggested_command_works_as_it_is_printed(studio, tmp_path):
     studio.configure(tables="[budget]\nrequests = 1\n")
-    studio.create()
-    waiting = studio.ask(write("game/index.html", GOOD), *NO_PLAYER)
+    studio.create({"game/index.html": "a draft"})
+    waiting = studio.ask(write("game/index.html", GOOD), "Done.")
     assert waiting.returncode == 3
     for suggested in re.findall("`(.+?)`", waiting.stderr):
         assert subprocess.run(suggested, shell=True, capture_output=True).returncode == 0
