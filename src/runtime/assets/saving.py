@@ -7,7 +7,7 @@ side never write the same file, and an old version still finds its credits.
 import posixpath
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..records.assets import AssetRecord, Origin
 from ..records.errors import UsageError
@@ -23,14 +23,22 @@ class NewAsset:
     """From the game's folder, such as `assets/hero.png`."""
     content: bytes
     origin: Origin
+    companions: dict[str, bytes] = field(default_factory=dict)
+    """Files that go with it, by what takes the place of its suffix: `.json`, `.clips.png`."""
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        stem = posixpath.splitext(self.path)[0]
+        return {self.path: self.content} | {stem + e: data for e, data in self.companions.items()}
 
 
 def game_files_for(assets: Iterable[NewAsset]) -> dict[str, bytes]:
     """By path in the game's folder."""
     files = {}
     for asset in assets:
-        files[asset.path] = asset.content
-        files |= record_file(asset.path, digest(asset.content), asset.origin)
+        for path, content in asset.files.items():
+            files[path] = content
+            files |= record_file(path, digest(content), asset.origin)
     return files
 
 
