@@ -26,6 +26,9 @@ def serve(files: Callable[[], Files], port: int = 0) -> Iterator[int]:
     """Yields the port. As a browser's proxy it refuses everything, which closes the network."""
 
     class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"  # Kept connections save a fifth of a page's load.
+        disable_nagle_algorithm = True
+
         def do_GET(self) -> None:
             host = urlsplit(f"//{self.headers.get('Host', '')}").hostname
             if host not in ("127.0.0.1", "localhost") or not self.path.startswith("/"):

@@ -20,6 +20,7 @@ HANG_SECONDS = 12.0
 MAX_SILENCE_SECONDS = 240
 _MAX_FRAME_SECONDS = 0.3
 _POLL_SECONDS = 0.5
+_MEMORY_CHECK_SECONDS = 0.03
 _ANSWER_SECONDS = 5
 _BUSY_ANSWER_SECONDS = 1
 _COLLECTION_SECONDS = 30
@@ -41,7 +42,7 @@ class Watchdog:
         self._script_urls: dict[str, str] = {}
         self._process = 0
         self._heap_bytes = 0
-        self._heap_read_at = time.monotonic()
+        self._heap_read_at = self._checked_at = time.monotonic()
         self._growth = memory.Growth()
         self._growth_of: FaultLog | None = None
         """Each load of the game has its own log."""
@@ -120,6 +121,9 @@ class Watchdog:
         """Only this tab's own. Growth is judged between calls, when garbage can be collected."""
         if faults is not self._growth_of:
             self._growth_of, self._growth = faults, memory.Growth()
+        if time.monotonic() - self._checked_at < _MEMORY_CHECK_SECONDS:
+            return
+        self._checked_at = time.monotonic()
         if time.monotonic() - self._heap_read_at >= _POLL_SECONDS:
             await self._read_heap()
         seconds = faults.moment()["time"]

@@ -14,8 +14,9 @@ from ..records.finding_codes import finding
 from ..records.playtest import Finding, Report
 from ..workspace.file_lists import is_pinned
 from .evidence import Shot, write_evidence
-from .explore.blind_play import BlindPlay
+from .explore.blind_play import BRIEF_SECONDS, BlindPlay
 from .playthrough.result import Result
+from .playthrough.second_opinion import is_mistaken
 from .scenarios import scenario_file
 from .scenarios.runner import ScenarioRunner
 from .scenarios.scenario_file import Scenario
@@ -83,10 +84,19 @@ class FullPlaytest:
             await self._play_in_time(scenarios)
             self._activity = "playing it to the end"
             result = await self._playthrough if self._playthrough else None
+            if result and result.playthrough.beaten:
+                await self._drop_mistaken_errors(result)
             self._activity = "saving its pictures"
             return await asyncio.to_thread(self._report, result)
         finally:
             await _cancel(reporting, self._phone)
+
+    async def _drop_mistaken_errors(self, result: Result) -> None:
+        self._outcome.findings = [
+            fault
+            for fault in self._outcome.findings
+            if not await is_mistaken(self._site, fault, self._trace.steps, result.recording)
+        ]
 
     async def _play_in_time(self, scenarios: Sequence[Path]) -> None:
         """Blind play leaves time for the scenarios, of which the pinned ones come first."""
@@ -185,6 +195,8 @@ class FullPlaytest:
         first, record = await page.load(self._seed, screen), bool(self._out)
         play = self._play = BlindPlay(page, first, record)
         play.hurry_at, self._blind_play_ended = self._hurry_at, False
+        if self._playthrough:
+            play.play_seconds = BRIEF_SECONDS
         if await play.find_controls():
             if screen == "desktop":
                 self._phone = asyncio.create_task(self._play_on_phone())

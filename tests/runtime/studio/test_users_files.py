@@ -18,7 +18,7 @@ from playloom.runtime.workspace.storage import staging
 from playloom.runtime.workspace.tracking import checkpoints, tracer
 
 from tests.support.endpoint import call, together, write
-from tests.support.games import GOOD
+from tests.support.games import GOOD, NO_PLAYER
 from tests.support.safekeeping import on_disk
 from tests.support.studio import wait_until
 from tests.tui.driver import using
@@ -250,7 +250,7 @@ def test_an_external_agents_work_is_told_from_the_users_by_its_reports(studio):
 def two_versions(studio):
     studio.create()
     game = {"index.html": GOOD, "balance.json": '{"speed": 1}', "notes.txt": "a\n\nb\n"}
-    studio.ask(together(*(write(f"game/{n}", text) for n, text in game.items())), "Done.")
+    studio.ask(together(*(write(f"game/{n}", text) for n, text in game.items())), *NO_PLAYER)
     studio.write("game/mine.txt", "by hand")
     studio.write("game/notes.txt", "a\n\nmine\n")
     edit = call("edit_file", path="game/notes.txt", old="a", new="A")

@@ -1,13 +1,15 @@
 // Draws a game only when it is looked at, if it draws through `window.drawWhenSeen`.
 
-/** Some unseen frames are drawn too, so that a fault in the drawing shows. */
-const SAMPLED_TICKS = 12;
+/** A prime, so that no part of a blink or a cycle is always missed. */
+const SAMPLED_TICKS = 29;
 const lazyDrawing = {
   /** @type {Function | undefined} */
   draw: undefined,
   /** @type {unknown[] | null} The arguments of a call that was put off. */
   owed: null,
   everyFrame: false,
+  /** Whether some unseen frames are drawn too, so that a fault in the drawing shows. */
+  samples: true,
   /** A person is watching, who would see the canvas emptied after a sample. */
   watched: false,
 };
@@ -49,7 +51,7 @@ function drawForWatcher() {
 function drawWhenSeen(...values) {
   lazyDrawing.owed = values;
   if (frameIsSeen || lazyDrawing.everyFrame) return drawOwed();
-  if (lazyDrawing.watched || (clock.frame >> 1) % SAMPLED_TICKS) return;
+  if (lazyDrawing.watched || !lazyDrawing.samples || (clock.frame >> 1) % SAMPLED_TICKS) return;
   forgetDrawing(wipedBy(drawOwed));
   lazyDrawing.owed = values;
 }

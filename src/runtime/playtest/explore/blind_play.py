@@ -24,6 +24,8 @@ from .steering import SteeringCheck
 from .timeline import Timeline
 
 PLAY_SECONDS = 20
+BRIEF_SECONDS = 5
+"""Where a playthrough plays the game itself."""
 ENDING_WAIT_SECONDS = 70
 """How long to wait for an ending: long enough for a round of a minute."""
 COUNTDOWN_WAIT_SECONDS = 190
@@ -54,6 +56,7 @@ class BlindPlay:
         self.second_round = False
         self.hurry_at = math.inf
         """From this `time.monotonic()` on, the long phases are left out."""
+        self.play_seconds = PLAY_SECONDS
         self.cut_short = False
         self._began = time.monotonic()
 
@@ -172,8 +175,8 @@ class BlindPlay:
         explorer, timeline = self.explorer, self.timeline
         # With no text, and nothing that moves by itself, a long play would show no more.
         bare = all(moment.seen.idle and not moment.seen.lines for moment in timeline)
-        self.screenshots.burst = 3 if bare else 10
-        until = max(began + (0 if bare else PLAY_SECONDS), self.page.seconds + 5)
+        self.screenshots.burst = 3 if bare else self.play_seconds // 2
+        until = max(began + (0 if bare else self.play_seconds), self.page.seconds + 5)
         while self.page.seconds < until and not self._stuck() and not await self._out_of_cpu():
             await explorer.turn()
         await self._read_on()

@@ -127,10 +127,10 @@ class FullPlaythrough:
             stored=not search,
             never_ran=self._coverage.never_ran() if progress.won else (),
         )
-        keys = frozenset(key for held in proof.recording.inputs for key in held.keys)
+        played = proof.recording.with_progress(progress)
         unique = {fault.identity: fault for fault in reversed(findings)}
         findings, blocked = list(reversed(unique.values())), proof.blocked_scripts
-        return Result(playthrough, findings, blocked, keys, tuple(not_reached), evidence)
+        return Result(playthrough, findings, blocked, played, tuple(not_reached), evidence)
 
 
 def _ran_out(attempt: Attempt) -> bool:

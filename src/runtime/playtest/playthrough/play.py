@@ -35,6 +35,9 @@ class Play:
 
     async def load(self, seed: int, screen: Screen) -> None:
         await self.page.load(seed, screen)
+        await self.read_standing()
+
+    async def read_standing(self) -> None:
         await self._play_frames("__playloom.follow", 0)
 
     async def advance(self, frame: int, seen: bool = False, forget: bool = False) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ...browser.fault_log import ScriptUse
 from ...records.playtest import Finding, Playthrough
+from .recording import Recording
 
 _MOVING_KEYS = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "KeyW", "KeyA", "KeyS", "KeyD"}
 
@@ -13,8 +14,8 @@ class Result:
     playthrough: Playthrough
     findings: list[Finding]
     blocked_scripts: dict[Finding, ScriptUse]
-    keys: frozenset[str]
-    """The codes of the keys that were pressed."""
+    recording: Recording
+    """The inputs on a desktop, and how their replay went."""
     not_reached: tuple[str, ...] = ()
     evidence: dict[str, str] = field(default_factory=dict)
 
@@ -28,4 +29,5 @@ class Result:
         """Whether a finding of blind play shows only that it did not know how to play."""
         if not self.steered or fault.code not in ("never-starts", "ignores-input"):
             return False
-        return not blind_play_steered or (not fault.subject and bool(self.keys & _MOVING_KEYS))
+        moved = any(_MOVING_KEYS.intersection(held.keys) for held in self.recording.inputs)
+        return not blind_play_steered or (not fault.subject and moved)

@@ -182,9 +182,11 @@
   function repeat(name, scale, left, top, rows) {
     const source = image(name);
     const size = [source.width * scale * K.scale, source.height * scale * K.scale];
-    const tile = K.cached(`${name}@${size}`, ...size, (context, width, height) =>
-      context.drawImage(source, 0, 0, width, height),
-    );
+    const tile = K.cached(`${name}@${size}`, ...size, (context, width, height) => {
+      // Only shrinking by more than half needs the best filter, which is slow on a large picture.
+      if (width * 2 >= source.width) context.imageSmoothingQuality = "low";
+      context.drawImage(source, 0, 0, width, height);
+    });
     const first = (offset, span) => -(((Math.round(offset * K.scale) % span) + span) % span);
     const startY = rows ? first(top, tile.height) : K.canvas.height - tile.height;
     g.save();

@@ -64,7 +64,8 @@ def test_controls_that_a_game_promises(line, names, always):
 
 def test_the_manual_explains_every_code():
     docs = Path(__file__).parents[4] / "docs"
-    manual = "".join((docs / page).read_text("utf-8") for page in ("playtesting.md", "engines.md"))
+    pages = ("playtesting.md", "playthrough.md", "engines.md")
+    manual = "".join((docs / page).read_text("utf-8") for page in pages)
     assert [
         code for code in finding_codes.ERRORS | finding_codes.WARNINGS if f"`{code}`" not in manual
     ] == []
