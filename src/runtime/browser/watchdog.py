@@ -20,7 +20,6 @@ HANG_SECONDS = 12.0
 MAX_SILENCE_SECONDS = 240
 _MAX_FRAME_SECONDS = 0.3
 _POLL_SECONDS = 0.5
-_MEMORY_CHECK_SECONDS = 0.03
 _ANSWER_SECONDS = 5
 _BUSY_ANSWER_SECONDS = 1
 _COLLECTION_SECONDS = 30
@@ -42,7 +41,7 @@ class Watchdog:
         self._script_urls: dict[str, str] = {}
         self._process = 0
         self._heap_bytes = 0
-        self._heap_read_at = self._checked_at = time.monotonic()
+        self._heap_read_at = time.monotonic()
         self._growth = memory.Growth()
         self._growth_of: FaultLog | None = None
         """Each load of the game has its own log."""
@@ -121,14 +120,11 @@ class Watchdog:
         """Only this tab's own. Growth is judged between calls, when garbage can be collected."""
         if faults is not self._growth_of:
             self._growth_of, self._growth = faults, memory.Growth()
-        if time.monotonic() - self._checked_at < _MEMORY_CHECK_SECONDS:
-            return
-        self._checked_at = time.monotonic()
         if time.monotonic() - self._heap_read_at >= _POLL_SECONDS:
             await self._read_heap()
-        seconds = faults.moment()["time"]
-        rises = not is_busy and self._growth.would_rise(self._used_bytes(), seconds)
-        if not rises and not self._takes_too_much():
+        seconds, used = faults.moment()["time"], self._used_bytes()
+        rises = not is_busy and self._growth.would_rise(used, seconds)
+        if not rises and not self._takes_too_much(used):
             return
         # An earlier load of the game in this tab is garbage too.
         patience = _BUSY_ANSWER_SECONDS if is_busy else _COLLECTION_SECONDS
@@ -137,7 +133,7 @@ class Watchdog:
         used = self._used_bytes()
         self._growth.note(used, seconds)
         size = f"{used / 2**20:,.0f} MB"
-        if self._takes_too_much():
+        if self._takes_too_much(used):
             message = f"The game took {size} of memory, more than is safe here, and was stopped."
         elif self._growth.is_endless(used):
             message = f"The game's memory grows for as long as it is played. It reached {size}."
@@ -152,9 +148,9 @@ class Watchdog:
     def _used_bytes(self) -> int:
         return max(memory.resident_bytes(self._process), self._heap_bytes)
 
-    def _takes_too_much(self) -> bool:
+    def _takes_too_much(self, used: int) -> bool:
         fills_heap = self._heap_bytes > HEAP_MEGABYTES * 0.7 * 2**20
-        return fills_heap or memory.endangers_machine(self._used_bytes())
+        return fills_heap or memory.endangers_machine(used)
 
     async def _try_call(
         self, method: str, seconds: float = _ANSWER_SECONDS, **params: object
