@@ -146,6 +146,8 @@ class Settings(Table):
     browser: str | None = None
     godot: str | None = None
     sandbox_paths: tuple[str, ...] = ()
+    offline: bool = False
+    """Forbids downloads of packs, fonts and libraries. What is in the cache still serves."""
     budget: Budget = Field(default_factory=Budget)
     app: AppSettings = Field(default_factory=AppSettings)
     play: PlaySettings = Field(default_factory=PlaySettings)
