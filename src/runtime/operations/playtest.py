@@ -24,7 +24,7 @@ class PlaytestOutput(Output):
 
 
 class Playtest(Operation):
-    """Play the game in a real browser. Gives its faults, and pictures on a desktop and a phone."""
+    """Play the game in a browser. Gives its faults, and desktop and phone pictures."""
 
     effect = "read"
     offered_to = ("agent",)

@@ -13,8 +13,8 @@ from .tool import Result, tool
 
 
 class RunCommand(Arguments):
-    """Run a bash command at the project's root, in a sandbox with no network and no home folder.
-    Node and Python are there only if the machine has them. To try the game, use playtest."""
+    """Run bash at the project's root, sandboxed: no network, no home folder, perhaps no Node or
+    Python. To try the game, use playtest."""
 
     command: str = Field(min_length=1, max_length=100_000, pattern=r"^[^\x00]*$")
     timeout: int = Field(60, ge=1, le=600, description="Seconds")

@@ -101,11 +101,11 @@ def describe_files(files: Listing, limit: int = MAX_LISTED) -> str:
 
 
 class ReadFile(Arguments):
-    """Read a text file. A long one comes in pages."""
+    """Read a text file, in pages if long."""
 
     path: str
     offset: int = Field(1, ge=0, description="First line")
-    limit: int = Field(1000, ge=1, description="Number of lines")
+    limit: int = Field(1000, ge=1, description="Lines")
 
 
 @tool("read")
@@ -141,7 +141,7 @@ def _lines(content: bytes, keys: Sequence[str]) -> list[str]:
 
 
 class ListFiles(Arguments):
-    """List every file under a folder, with sizes."""
+    """List all files under a folder, with sizes."""
 
     path: str = "."
 
@@ -152,7 +152,7 @@ async def list_files(context: ToolContext, arguments: ListFiles) -> str:
 
 
 class Search(Arguments):
-    """Find lines that hold a text, in any letter case. Separate alternatives with |."""
+    """Find lines with a text, in any case. | separates alternatives."""
 
     text: str = Field(min_length=1)
     path: str = "."
@@ -189,7 +189,7 @@ def _search(workspace: Workspace, arguments: Search, keys: Sequence[str]) -> str
 
 
 class ViewImage(Arguments):
-    """Look at a picture in the project."""
+    """Look at a picture file."""
 
     path: str
 

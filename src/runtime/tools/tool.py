@@ -14,6 +14,7 @@ from ..records.text import well_formed
 
 A = TypeVar("A", bound=Arguments)
 MAX_STATED_LENGTH = 1000
+MANY_ITEMS = 20
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Tool:
     run: Callable[[Any, Any], Awaitable[Result | str]]
 
     def spec(self) -> ToolSpec:
-        return describe_arguments(self.name, self.arguments)
+        spec = describe_arguments(self.name, self.arguments)
+        return spec.model_copy(update={"parameters": _terse(spec.parameters)})
 
     def parse(self, text: str) -> Arguments:
         return parse_arguments(self.name, self.arguments, text)
@@ -76,6 +78,32 @@ def list_problems(error: ValidationError) -> str:
         f"`{'.'.join(map(str, problem['loc'])) or 'arguments'}`: {problem['msg']}"
         for problem in error.errors()[:8]
     )
+
+
+def _terse(schema: dict[str, Any]) -> dict[str, Any]:
+    """Without the limits that go without saying, since every request pays for each of them.
+
+    `parse_arguments` still checks them, and names the one that a call breaks.
+    """
+    terse = {key: value for key, value in schema.items() if not _is_obvious(key, value)}
+    if "items" in terse:
+        terse["items"] = _terse(terse["items"])
+    if "properties" in terse:
+        terse["properties"] = {name: _terse(each) for name, each in terse["properties"].items()}
+    return terse
+
+
+def _is_obvious(key: str, value: Any) -> bool:
+    match key:
+        case "additionalProperties":
+            return value is False
+        case "minLength" | "minItems" | "minimum":
+            return value in (0, 1)
+        case "maxItems":
+            return bool(value >= MANY_ITEMS)
+        case "default":
+            return value is not True and value in (1, ".", "*")
+    return False
 
 
 def _plain(schema: Any, definitions: dict[str, Any]) -> Any:

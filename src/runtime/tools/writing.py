@@ -35,7 +35,7 @@ def _encode(text: str) -> bytes:
 
 
 class WriteFile(Arguments):
-    """Create a file, or replace all of it. Folders are made as needed."""
+    """Create or replace a file, with its folders."""
 
     path: str
     content: str
@@ -58,7 +58,7 @@ async def write_file(context: ToolContext, arguments: WriteFile) -> str:
 
 
 class EditFile(Arguments):
-    """Replace `old` with `new` in a file. `old` must match one place, unless `all` is true."""
+    """Replace `old` with `new`. It must match one place, unless `all`."""
 
     path: str
     old: str
@@ -109,7 +109,7 @@ def _contents(workspace: Workspace, path: str) -> tuple[str, disk.Tree]:
 
 
 class DeleteFile(Arguments):
-    """Delete a file, or the files in a folder."""
+    """Delete a file or folder."""
 
     path: str
 

@@ -18,11 +18,10 @@ MAX_JOBS = 4
 
 
 class Background(Arguments):
-    """Start a command that keeps running, read its new output, write to its input, or stop it.
-    It ends with the run."""
+    """A command that keeps running until the run ends. read gives its new output."""
 
     action: Literal["start", "read", "write", "stop"]
-    text: str = Field("", pattern=r"^[^\x00]*$", description="The command, or the input")
+    text: str = Field("", pattern=r"^[^\x00]*$", description="The command, or its input")
     name: str = ""
     network: bool = False
 

@@ -29,9 +29,9 @@ MAX_SEND_BACKS = 2
 class Delegate(Arguments):
     role: str
     task: str = Field(min_length=1)
-    acceptance: list[str] = Field(description="What must be true when it is done")
+    acceptance: list[str] = Field(description="True when done")
     agent: str | None = Field(
-        None, description="To send work back, the specialist's name, such as coder-1"
+        None, description="To send work back: its name, as coder-1"
     )
 
     def summary(self) -> str:
@@ -51,7 +51,7 @@ async def delegate(context: AgentContext, arguments: Delegate) -> Result:
 
 def delegate_tool() -> Tool:
     roles = "; ".join(f"{role.name} {role.description}" for role in specialists().values())
-    text = f"Give a task to a specialist and wait for the result. Roles: {roles}."
+    text = f"Give a specialist a task, and wait. Roles: {roles}."
     return replace(delegate, arguments=create_model("Delegate", __base__=Delegate, __doc__=text))
 
 

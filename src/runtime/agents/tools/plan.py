@@ -19,7 +19,7 @@ class Question(Arguments):
 
 
 class AskUser(Arguments):
-    """Ask the user up to three questions, each with short options and your default."""
+    """Ask the user, with short options and your default."""
 
     questions: list[Question] = Field(min_length=1, max_length=3)
 
@@ -51,10 +51,10 @@ async def ask_user(context: AgentContext, arguments: AskUser) -> str:
 
 
 class SetGoal(Arguments):
-    """Record what the user wants. Replaces the goal; the user can read and edit it."""
+    """Replace the goal: what the user wants. They can read and edit it."""
 
     outcome: str
-    criteria: list[str] = Field(description="What can be seen in the finished game")
+    criteria: list[str] = Field(description="Visible in the finished game")
     constraints: list[str] = []
 
 

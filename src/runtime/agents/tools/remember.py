@@ -20,7 +20,7 @@ class Remember(Arguments):
     note: str = Field(min_length=1, max_length=500)
     scope: Literal["project", "role", "user"] = Field(
         "project",
-        description="user: a preference that they stated for all their games; they are asked",
+        description="user: their stated taste for all games; they are asked",
     )
 
 

@@ -21,12 +21,12 @@ class Task(Arguments):
     title: str = Field(description="A few words, for the user")
     task: str
     acceptance: list[str]
-    after: list[str] = Field([], description="Ids of the tasks whose files it needs")
+    after: list[str] = Field([], description="Ids of tasks whose files it needs")
 
 
 class RunTasks(Arguments):
-    """Run a graph of tasks for specialists, and wait for all their results. A failure blocks only
-    what depends on it. Call it with no tasks to retry only what failed or was blocked."""
+    """Run a graph of specialists' tasks, and wait for all. A failure blocks only what depends on
+    it. With no tasks, retries what failed or was blocked."""
 
     tasks: list[Task] = Field([], max_length=24)
 
