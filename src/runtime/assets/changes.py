@@ -9,7 +9,16 @@ from ..records.assets import Origin
 from ..records.errors import UsageError
 from ..records.text import count
 from .library import Asset, Library, is_asset
-from .saving import NewAsset, asset_files, asset_path, files_for, in_game, in_project, record_file
+from .saving import (
+    ORIGINALS,
+    NewAsset,
+    asset_files,
+    asset_path,
+    files_for,
+    in_game,
+    in_project,
+    record_file,
+)
 from .style import style_files
 from .uses import may_be_loaded, rewrite_paths, used_by
 
@@ -27,7 +36,8 @@ class Changes:
 
     @property
     def made(self) -> list[str]:
-        return [path for path, content in self.files.items() if content and is_asset(path)]
+        new = (path for path, content in self.files.items() if content and is_asset(path))
+        return [path for path in new if f"/{ORIGINALS}" not in f"/{path}"]
 
 
 def add_pictures(

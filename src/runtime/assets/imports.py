@@ -14,7 +14,8 @@ from ..workspace.unzip import open_zip
 from .changes import Changes
 from .library import SOUNDS, Library, is_asset
 from .licences import folder_origins
-from .saving import asset_files, asset_path, in_project
+from .saving import asset_path, in_project
+from .sound_imports import files_with_original, master_imports
 
 MAX_FILES = 10_000
 MAX_BYTES = 500 << 20
@@ -39,6 +40,7 @@ async def import_assets(
             problems.append(str(explain(error)))
             continue
         problems += refused
+        members, originals = await master_imports(library, base, members)
         base = await asyncio.to_thread(_free_base, project.root, base, members, files)
         if not members:
             continue
@@ -56,7 +58,9 @@ async def import_assets(
             given = {"licence": licence or from_pack.licence, "credit": credit or from_pack.credit}
             origin = from_pack.model_copy(update=imported | given)
             licences.add(origin.licence or "unknown")
-            files |= asset_files(project, base + ending, content, origin)
+            files |= files_with_original(
+                library, base + ending, content, origin, originals.get(ending)
+            )
     changes = Changes("", files, tuple(notes), problems=tuple(problems))
     terms = f" Licence: {', '.join(sorted(licences))}." if licences else ""
     return replace(changes, summary=f"Imported {count(len(changes.made), 'asset')}.{terms}")

@@ -15,6 +15,8 @@ from ..settings.project import Project
 from ..workspace.storage.objects import digest
 
 RECORDS = ".assets"
+ORIGINALS = "art/originals/"
+"""Files as they arrived, before they were cleaned or levelled."""
 
 
 @dataclass(frozen=True)

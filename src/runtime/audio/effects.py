@@ -7,7 +7,8 @@ import numpy as np
 
 from ..records.errors import UsageError
 from ..records.text import suggest
-from .synth import RATE, Samples, Sound, faded, hertz, noise, normalised, oscillator, sample_times
+from .loudness import EFFECT_LUFS, levelled
+from .synth import RATE, Samples, Sound, faded, hertz, noise, oscillator, sample_times
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,6 @@ class Layer:
     decay: float = 3
     attack: float = 0.002
     vibrato: float = 0
-
-
-class Recipe:
-    def __init__(self, loudness: float, *layers: Layer) -> None:
-        """`loudness` is an RMS. Effects that play many times a second are the quietest."""
-        self.loudness, self.layers = loudness, layers
 
 
 def _notes(
@@ -51,107 +46,82 @@ def _chimes(pitches: tuple[int, ...], step: float, ring: float) -> list[Layer]:
 
 
 _RECIPES = {
-    "jump": Recipe(
-        0.14, Layer("square", 250, 700, 0.18, gain=0.6, decay=2), Layer("sine", 250, 700, 0.18)
-    ),
-    "flap": Recipe(
-        0.1, Layer("noise", 500, 1500, 0.12, attack=0.02), Layer("triangle", 300, 560, 0.11)
-    ),
-    "land": Recipe(0.12, Layer("sine", 170, 60, 0.11), Layer("noise", 800, 250, 0.08, gain=0.7)),
-    "step": Recipe(0.06, Layer("noise", 900, 400, 0.06, decay=5), Layer("sine", 190, 110, 0.05)),
-    "dash": Recipe(
-        0.11,
+    "jump": [Layer("square", 250, 700, 0.18, gain=0.6, decay=2), Layer("sine", 250, 700, 0.18)],
+    "flap": [Layer("noise", 500, 1500, 0.12, attack=0.02), Layer("triangle", 300, 560, 0.11)],
+    "land": [Layer("sine", 170, 60, 0.11), Layer("noise", 800, 250, 0.08, gain=0.7)],
+    "step": [Layer("noise", 900, 400, 0.08, decay=4), Layer("sine", 190, 110, 0.08)],
+    "dash": [
         Layer("noise", 500, 3600, 0.24, attack=0.05, decay=2),
         Layer("saw", 140, 420, 0.2, gain=0.15),
-    ),
-    "bounce": Recipe(
-        0.15,
+    ],
+    "bounce": [
         Layer("sine", 190, 540, 0.17, vibrato=0.07),
         Layer("triangle", 380, 1080, 0.09, gain=0.4),
-    ),
-    "coin": Recipe(
-        0.12, *_notes("square", (84, 91), 0.06, 0.26, 0.6), *_notes("sine", (84, 91), 0.06, 0.3)
-    ),
-    "eat": Recipe(
-        0.13,
+    ],
+    "coin": [*_notes("square", (84, 91), 0.06, 0.26, 0.6), *_notes("sine", (84, 91), 0.06, 0.3)],
+    "eat": [
         Layer("triangle", 520, 240, 0.07),
         Layer("noise", 2200, 900, 0.04, gain=0.6),
         Layer("triangle", 330, 720, 0.09, 0.08),
         Layer("noise", 2600, 900, 0.04, 0.08, 0.4),
-    ),
-    "pop": Recipe(0.13, Layer("sine", 340, 1300, 0.07), Layer("noise", 2600, 1500, 0.02, gain=0.5)),
-    "match": Recipe(0.13, *_chimes((76, 81, 85, 88), 0.05, 0.3)),
-    "heal": Recipe(
-        0.12,
+    ],
+    "pop": [Layer("sine", 340, 1300, 0.07), Layer("noise", 2600, 1500, 0.02, gain=0.5)],
+    "match": [*_chimes((76, 81, 85, 88), 0.05, 0.3)],
+    "heal": [
         *_chimes((72, 76, 79, 84), 0.09, 0.45),
         Layer("sine", 262, 524, 0.5, gain=0.4, attack=0.1),
-    ),
-    "powerup": Recipe(
-        0.14,
+    ],
+    "powerup": [
         *_notes("pulse", (60, 67, 72, 64, 71, 76, 67, 74, 79, 84), 0.04, 0.25),
         Layer("triangle", 130, 520, 0.5, decay=1),
-    ),
-    "magic": Recipe(
-        0.11,
+    ],
+    "magic": [
         *_chimes((86, 93, 90, 98, 95, 102), 0.04, 0.28),
         Layer("noise", 2500, 7000, 0.4, gain=0.3, attack=0.08),
-    ),
-    "shoot": Recipe(
-        0.09, Layer("pulse", 1050, 260, 0.12), Layer("noise", 3500, 1200, 0.04, gain=0.6)
-    ),
-    "laser": Recipe(
-        0.09, Layer("saw", 2100, 220, 0.22), Layer("sine", 2160, 240, 0.22, vibrato=0.04)
-    ),
-    "swing": Recipe(0.1, Layer("noise", 3600, 700, 0.17, attack=0.04, decay=2.5)),
-    "hit": Recipe(
-        0.15, Layer("noise", 2600, 500, 0.1, decay=4), Layer("square", 280, 80, 0.11, gain=0.8)
-    ),
-    "hurt": Recipe(
-        0.18,
+    ],
+    "shoot": [Layer("pulse", 1050, 260, 0.12), Layer("noise", 3500, 1200, 0.04, gain=0.6)],
+    "laser": [Layer("saw", 2100, 220, 0.22), Layer("sine", 2160, 240, 0.22, vibrato=0.04)],
+    "swing": [Layer("noise", 3600, 700, 0.17, attack=0.04, decay=2.5)],
+    "hit": [Layer("noise", 2600, 500, 0.1, decay=4), Layer("square", 280, 80, 0.11, gain=0.8)],
+    "hurt": [
         Layer("saw", 440, 105, 0.3, vibrato=0.1, decay=2),
         Layer("noise", 1700, 300, 0.15),
         Layer("sine", 160, 55, 0.2),
-    ),
-    "break": Recipe(
-        0.14,
+    ],
+    "break": [
         Layer("triangle", 260, 90, 0.09),
         *(Layer("noise", 4200 - 600 * n, 1200, 0.11, 0.05 * n, 1 - 0.2 * n, 5) for n in range(4)),
-    ),
-    "explosion": Recipe(
-        0.19,
+    ],
+    "explosion": [
         Layer("noise", 1500, 90, 0.7, decay=3.5),
         Layer("sine", 130, 34, 0.45),
         Layer("noise", 4500, 900, 0.12, gain=0.5),
-    ),
-    "splash": Recipe(
-        0.12,
+    ],
+    "splash": [
         Layer("noise", 3200, 800, 0.4, attack=0.015, decay=4),
         *(
             Layer("sine", 380 + 170 * n, 900 + 260 * n, 0.06, 0.03 + 0.08 * n, 0.5 - 0.13 * n)
             for n in range(3)
         ),
-    ),
-    "click": Recipe(0.08, Layer("triangle", 1150, 850, 0.045, decay=4)),
-    "error": Recipe(0.12, *_notes("square", (54, 49), 0.11, 0.2)),
-    "alarm": Recipe(0.12, *_notes("pulse", (81, 75, 81, 75), 0.14, 0.2)),
-    "start": Recipe(
-        0.13,
+    ],
+    "click": [Layer("triangle", 1150, 850, 0.06, decay=3)],
+    "error": [*_notes("square", (54, 49), 0.11, 0.2)],
+    "alarm": [*_notes("pulse", (81, 75, 81, 75), 0.14, 0.2)],
+    "start": [
         *_notes("pulse", (67, 72, 79), 0.09, 0.35),
         *_notes("triangle", (55, 60, 67), 0.09, 0.35),
-    ),
-    "win": Recipe(
-        0.16,
+    ],
+    "win": [
         *_notes("pulse", (67, 72, 76, 79, 76, 84), 0.1, 0.7),
         *_notes("square", (64, 67, 72, 76, 72, 76), 0.1, 0.7, 0.45),
         *_notes("triangle", (48, 55, 60), 0.25, 0.7),
-    ),
-    "lose": Recipe(
-        0.15,
+    ],
+    "lose": [
         *_notes("square", (67, 63, 60), 0.19, 0.24, 0.7),
         *_notes("triangle", (55, 51, 48), 0.19, 0.24),
         Layer("square", 247, 175, 0.6, 0.57, 0.7, 2.5, vibrato=0.02),
         Layer("triangle", 123, 87, 0.6, 0.57),
-    ),
+    ],
 }
 EFFECTS = tuple(_RECIPES)
 _ALIASES = {
@@ -197,14 +167,14 @@ def effect(name: str, seed: int = 0, pitch: float = 1, length: float = 1) -> Sou
         pitch *= 2 ** (rng.uniform(-3, 3) / 12)
         length *= rng.uniform(0.88, 1.15)
         swaps = {shape: rng.choice(("square", "pulse")) for shape in ("square", "pulse")}
-    loudness, layers = _RECIPES[name].loudness, _RECIPES[name].layers
+    layers = _RECIPES[name]
     mix = np.zeros(round(max(each.at + each.seconds for each in layers) * length * RATE) + 2)
     for layer in layers:
         shape = swaps.get(layer.shape, layer.shape)
         samples = _render(layer, shape, pitch, length, rng.getrandbits(32))
         start = round(layer.at * length * RATE)
         mix[start : start + len(samples)] += samples
-    return Sound(normalised(faded(mix - mix.mean(), 0.001), loudness), about=name)
+    return Sound(levelled(faded(mix - mix.mean(), 0.001), EFFECT_LUFS), about=name)
 
 
 def _render(layer: Layer, shape: str, pitch: float, length: float, seed: int) -> Samples:

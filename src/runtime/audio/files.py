@@ -1,9 +1,9 @@
-"""Sound files: writes WAV and Ogg Vorbis, and reads those and MP3, by content and not by name."""
+"""Sound files: writes WAV, Ogg Vorbis and MP3, and reads them by content and not by name."""
 
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +12,11 @@ import numpy as np
 import soundfile
 
 from ..records.errors import UsageError
-from .synth import RATE, Sound
+from .synth import RATE, Samples, Sound
 
 MAX_SECONDS = 20 * 60
 _FORMATS = {"WAV": "wav", "WAVEX": "wav", "OGG": "ogg", "MP3": "mp3"}
+_SUBTYPES = {"wav": "PCM_16", "ogg": "VORBIS", "mp3": "MPEG_LAYER_III"}
 _BLOCK = 1 << 15
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -28,17 +29,26 @@ class SoundInfo:
     channels: int
 
 
-def encode(sound: Sound, format: str = "wav") -> bytes:
+def encode(sound: Sound, format: str = "wav", quality: float = 0.25) -> bytes:
     """Encodes as `wav` or `ogg`. The same sound always gives the same bytes."""
-    buffer, ogg = io.BytesIO(), format == "ogg"
+    return encode_blocks([sound.samples], RATE, 1, format, quality)
+
+
+def encode_blocks(
+    blocks: Iterable[Samples], rate: int, channels: int, format: str = "wav", quality: float = 0.25
+) -> bytes:
+    """`quality` goes from 0 to 1, and is a tenth of Vorbis's own number."""
+    buffer = io.BytesIO()
+    level = {"ogg": 1 - quality, "mp3": (1 - quality) / 2}.get(format)
     with soundfile.SoundFile(
-        buffer, "w", RATE, 1, "VORBIS" if ogg else "PCM_16", format=format.upper(),
-        compression_level=0.5 if ogg else None,
+        buffer, "w", rate, channels, _SUBTYPES[format], format=format.upper(),
+        compression_level=level,
     ) as file:  # fmt: skip
-        # The Vorbis encoder keeps a whole write on the stack.
-        for start in range(0, len(sound.samples), _BLOCK):
-            file.write(sound.samples[start : start + _BLOCK])
-    return _with_fixed_serial(buffer.getvalue()) if ogg else buffer.getvalue()
+        for block in blocks:
+            # The Vorbis encoder keeps a whole write on the stack.
+            for start in range(0, len(block), _BLOCK):
+                file.write(block[start : start + _BLOCK])
+    return _with_fixed_serial(buffer.getvalue()) if format == "ogg" else buffer.getvalue()
 
 
 def _with_fixed_serial(content: bytes) -> bytes:
@@ -56,7 +66,8 @@ def _with_fixed_serial(content: bytes) -> bytes:
 
 
 @contextmanager
-def _open_sound(source: Path | bytes, name: str = "") -> Iterator[soundfile.SoundFile]:
+def open_sound(source: Path | bytes, name: str = "") -> Iterator[tuple[soundfile.SoundFile, str]]:
+    """Yields the file and its format."""
     name = name or (source.name if isinstance(source, Path) else "The file")
     invalid = UsageError(f"{name} is not a whole WAV, OGG or MP3 sound.")
     try:
@@ -71,7 +82,7 @@ def _open_sound(source: Path | bytes, name: str = "") -> Iterator[soundfile.Soun
                 raise UsageError(f"{name} lasts more than {limit} minutes. Cut it shorter.")
             if _is_truncated(file):
                 raise invalid
-            yield file
+            yield file, _FORMATS[file.format]
     except soundfile.SoundFileError:
         raise invalid from None
 
@@ -89,20 +100,25 @@ def _is_truncated(file: soundfile.SoundFile) -> bool:
     return "Junk after the last page" in file.extra_info and "end-of-stream" in file.extra_info
 
 
+def read_blocks(file: soundfile.SoundFile, size: int) -> Iterator[Samples]:
+    while len(block := file.read(size, "float32", always_2d=True)):
+        yield np.nan_to_num(block, copy=False, posinf=0, neginf=0)
+
+
 def sound_info(source: Path | bytes, name: str = "") -> SoundInfo:
-    with _open_sound(source, name) as file:
+    with open_sound(source, name) as (file, format):
         seconds = file.frames / file.samplerate
-        return SoundInfo(_FORMATS[file.format], seconds, file.samplerate, file.channels)
+        return SoundInfo(format, seconds, file.samplerate, file.channels)
 
 
 def waveform(source: Path | bytes, columns: int) -> list[float]:
     """Returns the peak, from 0 to 1, of each of `columns` equal stretches of the sound."""
     peaks = np.zeros(max(columns, 1))
-    with _open_sound(source) as file:
+    with open_sound(source) as (file, _):
         done = 0
-        while len(block := file.read(_BLOCK, "float32", always_2d=True)):
+        for block in read_blocks(file, _BLOCK):
             places = np.arange(done, done + len(block)) * len(peaks) // file.frames
-            levels = np.nan_to_num(np.abs(block).max(1)).astype(float)
+            levels = np.abs(block).max(1).astype(float)
             np.maximum.at(peaks, np.minimum(places, len(peaks) - 1), levels)
             done += len(block)
     return [float(peak) for peak in np.minimum(peaks, 1)[:columns]]

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..records.errors import UsageError
 from . import instruments
-from .synth import MAX_PEAK, RATE, Samples, Sound, faded, mix_into_loop, noise, sample_times
+from .loudness import MUSIC_LUFS, levelled
+from .synth import RATE, Samples, Sound, faded, mix_into_loop, noise, sample_times
 
 MAX_SECONDS = 120
-_LOUDNESS = 0.12
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,9 @@ def render_score(score: Score) -> Sound:
             mix_into_loop(bus, samples * (note.gain * track.gain), round(note.beat * beat * RATE))
     mix_into_loop(dry, _with_reverb(wet, score.reverb, beat), 0)
     dry -= dry.mean()
-    dry *= _LOUDNESS / max(float(dry.std()), 1e-6)
     # Browsers resample a file as if silence surrounded it, which ticks unless both ends are at
     # zero. The dip is too short to hear under the first beat.
-    return Sound(faded(np.tanh(dry / MAX_PEAK) * MAX_PEAK, 0.003, 0.005), about=score.about)
+    return Sound(faded(levelled(dry, MUSIC_LUFS), 0.003, 0.005), about=score.about)
 
 
 def _with_reverb(samples: Samples, reverb: float, beat: float) -> Samples:

@@ -79,9 +79,3 @@ def mix_into_loop(loop: Samples, samples: Samples, start: int) -> None:
         part = samples[: len(loop) - start]
         loop[start : start + len(part)] += part
         samples, start = samples[len(part) :], 0
-
-
-def normalised(samples: Samples, loudness: float) -> Samples:
-    """Scales to an RMS of `loudness`, or as near as `MAX_PEAK` allows."""
-    rms, peak = float(np.sqrt(np.mean(samples**2))), float(np.abs(samples).max())
-    return samples * min(loudness / rms, MAX_PEAK / peak) if peak else samples
