@@ -66,6 +66,9 @@ def make(
     for name, made in zip(result.paths, result.batch.made, strict=True):
         path = (output or folder) / name
         facts = {"ok": True, "output": str(path), "credit": made.asset.origin.credit}
+        if endings := made.asset.companions:
+            companions = [str(path.with_name(path.stem + ending)) for ending in endings]
+            facts |= {"companions": companions, "clips": made.asset.clips}
         echo_result(as_json, facts, f"{path}  {made.about}")
     for credit in result.batch.credits:
         echo_err(f"Credit this in the game: {credit}")

@@ -7,20 +7,13 @@ from dataclasses import dataclass
 from ..imaging.steps import Processed
 from ..records.assets import Origin
 from ..records.errors import UsageError
+from ..records.sprites import CLIPS, COMPANIONS
 from ..records.text import count
+from ..workspace.storage.objects import digest
 from .library import Asset, Library, is_asset
-from .saving import (
-    ORIGINALS,
-    NewAsset,
-    asset_files,
-    asset_path,
-    files_for,
-    in_game,
-    in_project,
-    record_file,
-)
+from .saving import ORIGINALS, NewAsset, asset_path, files_for, in_game, in_project, record_file
 from .style import style_files
-from .uses import may_be_loaded, rewrite_paths, used_by
+from .uses import OFFLINE_COPY, may_be_loaded, rewrite_paths, used_by
 
 
 @dataclass(frozen=True)
@@ -36,8 +29,10 @@ class Changes:
 
     @property
     def made(self) -> list[str]:
-        new = (path for path, content in self.files.items() if content and is_asset(path))
-        return [path for path in new if f"/{ORIGINALS}" not in f"/{path}"]
+        """One path for each asset, and none for its companions."""
+        paths = [path for path, content in self.files.items() if content and is_asset(path)]
+        sheets = {f"{posixpath.splitext(path)[0]}{CLIPS}.png" for path in paths}
+        return [path for path in paths if path not in sheets and f"/{ORIGINALS}" not in f"/{path}"]
 
 
 def add_pictures(
@@ -45,14 +40,16 @@ def add_pictures(
 ) -> Changes:
     """Under a name that is free. An atlas plays in the library, so its preview is not kept."""
     project = library.project
-    named = processed.named(library.free_stem(stem, processed.files))
-    pictures = {path: content for path, content in named.items() if path.endswith(".png")}
-    new = (NewAsset(in_game(project, path), content, origin) for path, content in pictures.items())
-    atlases = {path: content for path, content in named.items() if path.endswith(".json")}
+    files = processed.named(stem := library.free_stem(stem, [*processed.files, *COMPANIONS[1:]]))
+    companions = {end: files.pop(stem + end) for end in COMPANIONS if stem + end in files}
+    pictures, whole = [path for path in files if path.endswith(".png")], f"{stem}.png"
+    new = (
+        NewAsset(in_game(project, path), files[path], origin, companions if path == whole else {})
+        for path in pictures
+    )
     first, *others = pictures
     more = f" and {count(len(others), 'more piece')}" if others else ""
-    summary = f"Made {first}{more} from {source}."
-    return Changes(summary, files_for(project, new) | atlases, processed.notes)
+    return Changes(f"Made {first}{more} from {source}.", files_for(project, new), processed.notes)
 
 
 def rename(library: Library, asset: Asset, name: str) -> Changes:
@@ -62,14 +59,14 @@ def rename(library: Library, asset: Asset, name: str) -> Changes:
     if "/" not in name:
         stem = posixpath.join(posixpath.dirname(asset.path), posixpath.basename(stem))
     moves = {asset.path: stem + suffix}
-    if atlas := library.atlas(asset.path):
-        moves[atlas] = f"{stem}.json"
-    for target in moves.values():
+    moves |= {path: stem + end for end, path in library.companions(asset.path).items()}
+    strays = [] if asset.kind == "sound" else [f"{stem}{CLIPS}.png"]  # it would join this asset
+    for target in (*moves.values(), *strays):
         if (project.root / target).exists():
             raise UsageError(f"{target} exists already. Choose another name.")
     users = rewrite_paths(library, moves) if asset.ships else {}
     files = {**users, **move_files(library, asset, stem)}
-    changed = sorted(users.keys() - moves.keys())
+    changed = sorted(users.keys() - moves.keys() - {project.game_prefix + OFFLINE_COPY})
     notes = (f"Updated {', '.join(changed)}.",) if changed else ()
     return Changes(f"Renamed {asset.path} to {stem}{suffix}.", files, notes, asset.ships)
 
@@ -80,7 +77,7 @@ def delete(library: Library, asset: Asset, force: bool = False) -> Changes:
     if users and not force:
         names = ", ".join(users[:5])
         raise UsageError(f"{asset.path} is used by {names}. Take it out there first.")
-    paths = list(filter(None, [asset.path, library.atlas(asset.path)]))
+    paths = [asset.path, *library.companions(asset.path).values()]
     replay = bool(users) or (asset.ships and may_be_loaded(library, asset.path))
     return Changes(f"Deleted {' and '.join(paths)}.", dict.fromkeys(paths), replay=replay)
 
@@ -90,7 +87,9 @@ def set_licence(library: Library, asset: Asset, licence: str, credit: str | None
     word = {"unknown": "", "own": "own"}.get(word.lower(), word)
     credit = asset.origin.credit if credit is None else credit.strip()
     origin = asset.origin.model_copy(update={"licence": word, "credit": credit})
-    record = record_file(in_game(library.project, asset.path), asset.hash, origin)
+    record: dict[str, bytes] = {}
+    for path in (asset.path, *library.companions(asset.path).values()):
+        record |= record_file(in_game(library.project, path), digest(library.read(path)), origin)
     files = {in_project(library.project, path): content for path, content in record.items()}
     return Changes(f"The licence of {asset.path} is {word or 'unknown'}.", files)
 
@@ -105,19 +104,11 @@ def set_style(library: Library, values: dict[str, str]) -> Changes:
 
 
 def copy_files(library: Library, asset: Asset, path: str) -> dict[str, bytes]:
-    return asset_files(library.project, path, library.read(asset.path), asset.origin)
+    """With its companions."""
+    return files_for(library.project, [library.copy(asset, path)])
 
 
 def move_files(library: Library, asset: Asset, stem: str) -> dict[str, bytes | None]:
-    """The files to write and delete to move an asset, with its atlas."""
-    path = stem + posixpath.splitext(asset.path)[1]
-    files = {asset.path: None, **copy_files(library, asset, path)}
-    if atlas := library.atlas(asset.path):
-        files |= {atlas: None, f"{stem}.json": atlas_naming(library, atlas, asset.path, path)}
-    return files
-
-
-def atlas_naming(library: Library, atlas: str, old: str, new: str) -> bytes:
-    """An atlas's JSON, naming the picture `new` in place of `old`."""
-    before, after = (f'"{posixpath.basename(path)}"'.encode() for path in (old, new))
-    return library.read(atlas).replace(before, after)
+    """The files to write and delete to move an asset, with its companions."""
+    gone = dict.fromkeys([asset.path, *library.companions(asset.path).values()])
+    return {**gone, **copy_files(library, asset, stem + posixpath.splitext(asset.path)[1])}

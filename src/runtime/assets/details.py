@@ -1,21 +1,27 @@
 """Describes and previews assets, for people and for models."""
 
-import json
 from collections.abc import Sequence
 from math import ceil, sqrt
 from pathlib import Path
 
 from ..records.errors import EXPECTED
 from ..records.events import VersionCreated
+from ..records.messages import Json
 from ..workspace.storage.objects import Objects
+from .clip_details import clip_details, clip_rows
 from .library import SOUNDS, Asset, Library
 from .uses import used_by, versions_with
 
 NO_USES_FOUND = "none found; a script may build its name"
-Details = dict[str, str | list[str] | list[int]]
+MAX_PREVIEWED = 120
+_ROWS = (
+    "path", "kind", "size", "problem", "source", "prompt", "licence", "credit", "made_from",
+    "made_into", "used_by", "versions",
+)  # fmt: skip
+_PAUSE_BEFORE_REPEAT = 700
 
 
-def details(library: Library, asset: Asset, versions: Sequence[VersionCreated]) -> Details:
+def details(library: Library, asset: Asset, versions: Sequence[VersionCreated]) -> Json:
     objects = Objects(library.project.state / "objects")
     return {
         "path": asset.path,
@@ -29,20 +35,34 @@ def details(library: Library, asset: Asset, versions: Sequence[VersionCreated]) 
         "made_into": [each.path for each in library.children(asset)],
         "used_by": used_by(library, asset.path) if asset.ships else [],
         "versions": versions_with(objects, versions, asset.hash),
+        "companions": list(library.companions(asset.path).values()),
+        **_clips(library, asset),
     }
 
 
-def detail_rows(found: Details) -> list[tuple[str, str]]:
+def _clips(library: Library, asset: Asset) -> Json:
+    if asset.kind != "animation":
+        return clip_details(None)
+    from .atlases import read_sprite
+
+    try:
+        return clip_details(read_sprite(*library.sheet_files(asset)))
+    except EXPECTED as error:
+        return clip_details(None) | {"problem": str(error)}
+
+
+def detail_rows(found: Json) -> list[tuple[str, str]]:
     """Returns a label and a text for each detail that is not empty."""
     rows = []
-    for key, value in found.items():
+    for key in _ROWS:
+        value = found.get(key, "")
         if isinstance(value, list):
             shown = value[-8:] if key == "versions" else value[:8]
             more = f" and {len(value) - 8} more" if len(value) > 8 else ""
             value = ", ".join(map(str, shown)) + more
         if value or key == "used_by":
             rows.append((key.replace("_", " ").capitalize(), value or NO_USES_FOUND))
-    return rows
+    return [*rows[:3], *clip_rows(found), *rows[3:]]
 
 
 def describe_size(library: Library, asset: Asset) -> str:
@@ -76,22 +96,32 @@ def peaks(sound: Path) -> list[float]:
         return []
 
 
-def atlas_clip(picture: Path, data: Path) -> bytes | None:
-    """Renders an atlas as an animated GIF. Returns `None` if its JSON cannot be read."""
-    from ..imaging.edits import crop
-    from ..imaging.files import decode, read_bytes
+def clip_preview(sheet: Path, data: Path | None, clip: str, direction: str = "") -> bytes | None:
+    """Renders one clip as an animated GIF. Returns `None` if it cannot be read."""
+    from ..imaging.clip_sheets import cropped_alike
     from ..imaging.frames import preview
+    from .atlases import read_sprite
 
     try:
-        frames = json.loads(read_bytes(data))["frames"]
-        entries = list(frames.values() if isinstance(frames, dict) else frames)[:120]
-        sheet = decode(read_bytes(picture), picture.name)
-        boxes = [[int(entry["frame"][key]) for key in "xywh"] for entry in entries]
-        if len({(width, height) for _, _, width, height in boxes}) != 1:
-            return None
-        times = [int(entry.get("duration", 100)) for entry in entries]
-        return preview([crop(sheet, (x, y, w, h)) for x, y, w, h in boxes], times)
-    except (*EXPECTED, ValueError, LookupError, TypeError):
+        sprite = read_sprite(sheet, data)
+        shown, frames = sprite.traits.clips[clip], cropped_alike(sprite.frames)
+        names = {str(way): each for way, each in shown.directions.items()}.get(direction)
+        pictures = [frames[name] for name in (names or shown.frames)[:MAX_PREVIEWED]]
+        times = [max(time, 20) for time in shown.times[:MAX_PREVIEWED]]
+        times[-1] += 0 if shown.loop else _PAUSE_BEFORE_REPEAT
+        return preview(pictures, times)
+    except (*EXPECTED, KeyError, ValueError):
+        return None
+
+
+def clips_picture(sheet: Path, data: Path | None) -> bytes | None:
+    """Every clip, labelled, for a model. Returns `None` if they cannot be read."""
+    from ..imaging.clip_sheets import clip_sheet
+    from .atlases import read_sprite
+
+    try:
+        return clip_sheet({sheet.stem: read_sprite(sheet, data)})
+    except EXPECTED:
         return None
 
 

@@ -18,12 +18,13 @@ from pydantic import ValidationError
 
 from ..records.assets import OWN, AssetRecord, Origin, Parent
 from ..records.errors import UsageError
+from ..records.sprites import CLIPS
 from ..records.text import numbered, suggest
 from ..settings.project import Project
 from ..workspace.file_lists import game_files, web_files
 from ..workspace.storage.objects import digest
 from .licences import folder_origins
-from .saving import RECORDS, in_game, in_project
+from .saving import RECORDS, NewAsset, in_game, in_project
 
 Kind = Literal["picture", "animation", "sound"]
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif")
@@ -100,12 +101,12 @@ def is_asset(path: str) -> bool:
 
 
 def is_replaceable(project: Project, path: str) -> bool:
-    """Whether writing there loses nothing of the user's: the path is free, or it holds a sprite or
-    sound that Playloom made and nobody has changed, or the record of one."""
+    """Whether writing there loses nothing of the user's: the path is free, or it holds a sprite,
+    atlas or sound that Playloom made and nobody has changed, or the record of one."""
     file = project.root / path
     if not os.path.lexists(file) or file.parent.name == RECORDS:
         return True
-    if file.is_symlink() or not file.is_file() or not is_asset(path):
+    if file.is_symlink() or not file.is_file() or not (is_asset(path) or path.endswith(".json")):
         return False
     origin = OriginRecords(project).origin(in_game(project, path), digest(file.read_bytes()))
     return origin is not None and origin.source in ("stock", "drawn", "generated")
@@ -123,7 +124,8 @@ class Library:
         records = OriginRecords(project)
         from_licence = folder_origins(self.files, self.read, project.game_prefix)
         self.assets: list[Asset] = []
-        paths = filter(is_asset, self.files)
+        paths = set(filter(is_asset, self.files))
+        paths -= {clips[0] for path in paths if (clips := self._clips(path))}
         for path in sorted(paths, key=lambda path: (path not in self.shipped, path.lower())):
             stat = self.files[path]
             with suppress(FileNotFoundError, PermissionError):
@@ -139,7 +141,33 @@ class Library:
     def _kind(self, path: str) -> Kind:
         if path.lower().endswith(SOUNDS):
             return "sound"
-        return "animation" if path.lower().endswith(".gif") or self.atlas(path) else "picture"
+        return "animation" if path.lower().endswith(".gif") or self.companions(path) else "picture"
+
+    def companions(self, path: str) -> dict[str, str]:
+        """The files that are one asset with a picture, by what takes the place of its suffix."""
+        stem = posixpath.splitext(path)[0]
+        found = filter(None, [self.atlas(path), *(self._clips(path) or ())])
+        return {each.removeprefix(stem): each for each in found}
+
+    def sheet_files(self, asset: Asset) -> tuple[Path, Path | None]:
+        """The picture that holds an asset's frames, and the JSON that lists them."""
+        sheet, data = self._clips(asset.path) or (asset.path, self.atlas(asset.path))
+        return self.project.root / sheet, self.project.root / data if data else None
+
+    def copy(self, asset: Asset, path: str) -> NewAsset:
+        """The asset with its companions, to save at another path in the project."""
+        companions = {end: self.read(each) for end, each in self.companions(asset.path).items()}
+        content = self.read(asset.path)
+        return NewAsset(in_game(self.project, path), content, asset.origin, companions)
+
+    def _clips(self, path: str) -> tuple[str, str] | None:
+        """The sheet and JSON beside a still. Of two stills with one stem, they are the PNG's."""
+        stem = posixpath.splitext(path)[0]
+        sheet, data = f"{stem}{CLIPS}.png", f"{stem}{CLIPS}.json"
+        if sheet not in self.files or data not in self.files or path.lower().endswith(SOUNDS):
+            return None
+        owner = next((stem + end for end in PICTURES if stem + end in self.files), path)
+        return (sheet, data) if owner == path else None
 
     def atlas(self, path: str) -> str | None:
         """Returns the path of the JSON file beside a picture that lists its frames."""

@@ -4,13 +4,16 @@ A record is a file of its own, named for the asset's bytes and path. So agents t
 side never write the same file, and an old version still finds its credits.
 """
 
+import json
 import posixpath
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..records.assets import AssetRecord, Origin
 from ..records.errors import UsageError
+from ..records.sprites import CLIPS
 from ..settings.project import Project
 from ..workspace.storage.objects import digest
 
@@ -29,9 +32,32 @@ class NewAsset:
     """Files that go with it, by what takes the place of its suffix: `.json`, `.clips.png`."""
 
     @property
+    def clips(self) -> list[str]:
+        atlas = self.companions.get(f"{CLIPS}.json") or self.companions.get(".json") or b"{}"
+        return list(json.loads(atlas).get("clips", {}))
+
+    @property
     def files(self) -> dict[str, bytes]:
         stem = posixpath.splitext(self.path)[0]
-        return {self.path: self.content} | {stem + e: data for e, data in self.companions.items()}
+        files = {self.path: self.content} | {stem + e: data for e, data in self.companions.items()}
+        for sheet in [self.path, *(path for path in files if path.endswith(".png"))]:
+            if (atlas := posixpath.splitext(sheet)[0] + ".json") in files:
+                files[atlas] = _naming(files[atlas], posixpath.basename(sheet))
+        return files
+
+
+def _naming(atlas: bytes, sheet: str) -> bytes:
+    """PixiJS finds a sheet by the name in its JSON, so that follows the file's."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        meta = json.loads(atlas)["meta"]
+        if isinstance(old := meta.get("image"), str):
+            for is_ascii in (True, False):
+                was, now = (json.dumps(each, ensure_ascii=is_ascii) for each in (old, sheet))
+                atlas = atlas.replace(was.encode(), now.encode())
+        elif meta.get("app") == "playloom":
+            named = json.loads(atlas) | {"meta": meta | {"image": sheet}}
+            return json.dumps(named, separators=(",", ":")).encode()
+    return atlas
 
 
 def game_files_for(assets: Iterable[NewAsset]) -> dict[str, bytes]:

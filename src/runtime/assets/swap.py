@@ -3,9 +3,10 @@
 import posixpath
 
 from ..records.errors import UsageError
+from ..records.sprites import COMPANIONS
 from ..records.text import count
 from . import fitting
-from .changes import Changes, atlas_naming, copy_files, move_files
+from .changes import Changes, copy_files, move_files
 from .library import Asset, Library
 from .saving import asset_files
 from .uses import rewrite_paths, unused_sources
@@ -38,8 +39,6 @@ def use_instead(
         files |= asset_files(project, target, *fitted)
     else:
         files |= copy_files(library, new, target)
-        if old_atlas and new_atlas:
-            files[old_atlas] = atlas_naming(library, new_atlas, new.path, target)
         was, now = fitting.size(library, old), fitting.size(library, new)
         if was != now:
             notes.append(f"It was {was} and is now {now}, so it may be drawn at another size.")
@@ -72,10 +71,8 @@ def _back_up(library: Library, asset: Asset) -> tuple[str, Files]:
     """The copy's path, and the files that make it."""
     project, suffix = library.project, posixpath.splitext(asset.path)[1]
     stem = project.relative(project.folder("art") / "replaced" / asset.stem)
-    stem = library.free_stem(stem, [suffix, ".json"])
+    stem = library.free_stem(stem, [suffix, *COMPANIONS])
     files: Files = dict(copy_files(library, asset, stem + suffix))
-    if atlas := library.atlas(asset.path):
-        files[f"{stem}.json"] = atlas_naming(library, atlas, asset.path, stem + suffix)
     return stem + suffix, files
 
 
@@ -97,6 +94,6 @@ def _move_to(library: Library, assets: list[Asset], folder: str) -> Files:
     files: Files = {}
     for asset in assets:
         stem, suffix = posixpath.splitext(asset.path.removeprefix(library.project.game_prefix))
-        free = library.free_stem(f"{folder}/{stem.removeprefix('assets/')}", [suffix, ".json"])
+        free = library.free_stem(f"{folder}/{stem.removeprefix('assets/')}", [suffix, *COMPANIONS])
         files |= move_files(library, asset, free)
     return files

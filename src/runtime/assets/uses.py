@@ -9,12 +9,17 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..records.events import VersionCreated
+from ..records.sprites import CLIPS
 from ..records.text import count
+from ..settings.project import Project
 from ..workspace.file_lists import SERVED_AT_ROOT
 from ..workspace.storage.objects import Objects
-from .library import Asset, Library
+from . import theme_atlases
+from .library import SOUNDS, Asset, Library
+from .saving import NewAsset
 
 MAX_SOURCE_BYTES = 4 << 20
+OFFLINE_COPY = "kit/offline.js"
 _NAME = r"[\w.@+%-]"
 
 
@@ -31,13 +36,16 @@ def _source_texts(library: Library) -> Iterator[tuple[str, str]]:
 
 
 def used_by(library: Library, path: str) -> list[str]:
-    """Lists the files that name an asset or its atlas. A path built at run time is not seen."""
-    own_atlas = library.atlas(path)
-    paths = [path, own_atlas] if own_atlas else [path]
+    """Lists the files that name an asset or a companion. A path built at run time is not seen."""
+    return naming_files(library, [path, *library.companions(path).values()])
+
+
+def naming_files(library: Library, paths: Collection[str]) -> list[str]:
+    own = [*paths, library.project.game_prefix + OFFLINE_COPY]
     return [
         source
         for source, text in _source_texts(library)
-        if source not in paths
+        if source not in own
         and any(_replace_path(library, source, text, each, each + "~") != text for each in paths)
     ]
 
@@ -48,7 +56,8 @@ def may_be_loaded(library: Library, path: str) -> bool:
 
     project, prefix = library.project, library.project.game_prefix
     files = {each.removeprefix(prefix): project.root / each for each in library.shipped}
-    return bool(used_files(files, [path.removeprefix(prefix)], project.settings.entry))
+    own = [each.removeprefix(prefix) for each in (path, *library.companions(path).values())]
+    return bool(used_files(files, own, project.settings.entry))
 
 
 def rewrite_paths(library: Library, moves: dict[str, str]) -> dict[str, bytes]:
@@ -84,6 +93,25 @@ def _replace_path(library: Library, source: str, text: str, old: str, new: str) 
     any_of = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     pattern = rf"(?<!{_NAME})(?<!/)((?:\./|/|res://)?)({any_of})(?!{_NAME})"
     return re.sub(pattern, lambda found: found[1] + spellings[found[2]], text)
+
+
+def theme_following(project: Project, assets: Iterable[NewAsset]) -> dict[str, bytes]:
+    """The theme of a game on the kit, if it must change to load these assets' clips, or no more."""
+    file = project.game / theme_atlases.THEME
+    if file.is_symlink() or not file.is_file():
+        return {}
+    if not (project.game / theme_atlases.PLAYER).is_file():
+        return {}
+    theme = before = file.read_bytes().decode("utf-8", "surrogateescape")
+    for asset in (each for each in assets if not each.path.lower().endswith(SOUNDS)):
+        stem = posixpath.splitext(asset.path)[0]
+        for ending in (f"{CLIPS}.json", ".json"):
+            if ending not in asset.companions:
+                theme = theme_atlases.without_atlas(theme, stem + ending)
+        if endings := [end for end in (f"{CLIPS}.json", ".json") if end in asset.companions]:
+            theme = theme_atlases.with_atlas(theme, asset.path, stem + endings[0])
+    changed = {project.relative(file): theme.encode("utf-8", "surrogateescape")}
+    return changed if theme != before else {}
 
 
 def versions_with(objects: Objects, versions: Iterable[VersionCreated], hash: str) -> list[int]:

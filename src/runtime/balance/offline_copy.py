@@ -1,4 +1,4 @@
-"""Keeps `kit/offline.js` in step with balance.json, which a game on file:// may not fetch."""
+"""Keeps `kit/offline.js` in step with balance.json and the atlases, which file:// may not fetch."""
 
 import asyncio
 import json
@@ -7,16 +7,19 @@ from codecs import BOM_UTF8
 from collections.abc import Mapping
 from contextlib import suppress
 
+from ..assets import theme_atlases
 from ..records.errors import EXPECTED, UsageError
 from ..records.events import FilesChanged, VersionCreated
 from ..records.text import json_problem
 from ..store.log import Journal, Log
+from ..workspace.file_lists import game_files
 from ..workspace.workspace import Workspace
 from .values import FILE
 
 PATH = "kit/offline.js"
 _HEADER = b"// Generated from balance.json, and read only on file://. Edit balance.json instead.\n"
 _CALL = re.compile(rb"^applyBalance\((.*)\);(?=\r?$)", re.M)
+_ATLASES = re.compile(rb"^K\.atlasCopies = .*;\r?\n", re.M)
 
 
 def script(balance: bytes) -> bytes:
@@ -27,11 +30,13 @@ def script(balance: bytes) -> bytes:
 def refreshed(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """What to replace among a game's files, when it is packaged or its balance is written.
 
-    Only the line that holds the values is replaced, so that any other code in the copy stays.
+    Only the lines that hold the values are replaced, so that any other code in the copy stays.
     """
     copy = files.get(PATH, b"")
     if FILE not in files or not copy.removeprefix(BOM_UTF8).startswith(_HEADER.rstrip()):
         return {}
+    if theme_atlases.THEME in files:
+        copy = _with_atlases(copy, files)
     try:
         call = _call(files[FILE])
     except ValueError as error:
@@ -45,6 +50,22 @@ def refreshed(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {PATH: copy.removesuffix(ending) + ending + call + ending}
 
 
+def _with_atlases(copy: bytes, files: Mapping[str, bytes]) -> bytes:
+    atlases = {}
+    for path in _atlas_paths(files[theme_atlases.THEME]):
+        with suppress(KeyError, ValueError):  # the playtest reports one that is missing or broken
+            atlases[path] = json.loads(files[path])
+    ending = b"\r\n" if b"\r\n" in copy else b"\n"
+    text = json.dumps(atlases, separators=(",", ":")).encode()
+    line = b"K.atlasCopies = %s;%s" % (text, ending) if atlases else b""
+    header, newline, rest = _ATLASES.sub(b"", copy).partition(b"\n")
+    return header + newline + line + rest
+
+
+def _atlas_paths(theme: bytes) -> list[str]:
+    return sorted(set(theme_atlases.listed(theme.decode(errors="replace"), "atlases").values()))
+
+
 def _call(balance: bytes) -> bytes:
     return f"applyBalance({json.dumps(json.loads(balance))});".encode()
 
@@ -54,7 +75,13 @@ def copy_for(workspace: Workspace, balance: bytes) -> dict[str, bytes]:
     prefix = workspace.project.game_prefix
     with suppress(*EXPECTED):  # the playtest reports broken JSON
         copy = workspace.read(prefix + PATH) or b""
-        fresh = refreshed({FILE: balance, PATH: copy})
+        files = {FILE: balance, PATH: copy}
+        if copy and (theme := workspace.read(prefix + theme_atlases.THEME)):
+            files[theme_atlases.THEME] = theme
+            shipped = game_files(workspace.project)
+            for path in filter(shipped.__contains__, _atlas_paths(theme)):
+                files[path] = workspace.read(prefix + path) or b""
+        fresh = refreshed(files)
         return {prefix + path: content for path, content in fresh.items()}
     return {}
 

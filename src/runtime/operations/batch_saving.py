@@ -1,20 +1,23 @@
 """Saves a batch of new sprites or sounds, with one rule for a name that is taken.
 
 A result replaces an earlier result that is unchanged. Beside any other file it becomes `NAME-2`.
+An asset and its companions always share one name.
 """
 
 import asyncio
 import posixpath
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..assets.changes import Changes
-from ..assets.library import is_replaceable
-from ..assets.saving import files_for, in_project
+from ..assets.library import PICTURES, Library, is_replaceable
+from ..assets.saving import NewAsset, files_for, in_project
 from ..assets.stock.specs import Batch
+from ..assets.uses import naming_files, theme_following
+from ..records.sprites import COMPANIONS
 from ..records.text import first_few, numbered_files
 from ..settings.output_folder import OutputFolder, renamed_notice
-from ..settings.project import Project
 from .context import Context
 from .operation import Output
 
@@ -32,8 +35,8 @@ async def save_batch(context: Context, batch: Batch, *advice: str) -> BatchOutpu
     paths: list[str] = []
 
     async def plan() -> Changes:
-        paths[:] = await asyncio.to_thread(_free_paths, context.project, batch)
-        return await asyncio.to_thread(_changes, context.project, batch, paths)
+        paths[:], changes = await asyncio.to_thread(_save_in_project, context, batch)
+        return changes
 
     if context.output:
         paths, changes = await asyncio.to_thread(_write_to_folder, context.output, batch)
@@ -51,32 +54,73 @@ async def save_batch(context: Context, batch: Batch, *advice: str) -> BatchOutpu
     return BatchOutput(text, not batch.failed, pictures, batch=batch, paths=paths, changes=changes)
 
 
-def _free_paths(project: Project, batch: Batch) -> list[str]:
-    wanted = [in_project(project, asset.path) for asset in batch.assets]
-    paths: list[str] = []
-    for path in wanted:
-        taken = {other.casefold() for other in (*wanted, *paths)} - {path.casefold()}
-        candidates = (each for each in numbered_files(path) if each.casefold() not in taken)
-        paths.append(next(each for each in candidates if is_replaceable(project, each)))
-    return paths
+@dataclass(frozen=True)
+class _Folder:
+    path: Path
+    can_write: Callable[[str, bytes | None], bool]
+
+    def place(self, assets: list[NewAsset]) -> list[NewAsset]:
+        """Gives each asset the first name under which all of its files can be written."""
+        wanted = {asset.path.casefold() for asset in assets}
+        written: set[str] = set()
+        placed = []
+        for asset in assets:
+            taken = written | (wanted - {asset.path.casefold()})
+            candidates = (replace(asset, path=path) for path in numbered_files(asset.path))
+            placed.append(next(each for each in candidates if self._fits(each, taken)))
+            written.update(path.casefold() for path in placed[-1].files)
+        return placed
+
+    def leftovers(self, asset: NewAsset) -> list[str]:
+        """Files that would pass for the asset's companions, though they are not."""
+        stem, suffix = posixpath.splitext(asset.path)
+        endings = [end for end in COMPANIONS if suffix in PICTURES and end not in asset.companions]
+        found = [stem + end for end in endings if (self.path / (stem + end)).is_file()]
+        return [name for name in found if name != f"{stem}.json" or self._lists_frames(name)]
+
+    def _lists_frames(self, name: str) -> bool:
+        with (self.path / name).open("rb") as file:
+            return b'"frames"' in file.read(2000)
+
+    def _fits(self, asset: NewAsset, taken: set[str]) -> bool:
+        files = {**dict.fromkeys(self.leftovers(asset)), **asset.files}
+        return all(n.casefold() not in taken and self.can_write(n, files[n]) for n in files)
 
 
-def _changes(project: Project, batch: Batch, paths: list[str]) -> Changes:
-    assets, notes, replaced = [], [], []
-    for asset, path in zip(batch.assets, paths, strict=True):
-        assets.append(replace(asset, path=path.removeprefix(project.game_prefix)))
-        wanted, file = in_project(project, asset.path), project.root / path
-        if path != wanted:
-            notes.append(renamed_notice(Path(wanted), Path(path)))
-        if file.exists() and file.read_bytes() != asset.content:
+def _save_in_project(context: Context, batch: Batch) -> tuple[list[str], Changes]:
+    project = context.project
+    folder = _Folder(project.game, lambda n, _: is_replaceable(project, in_project(project, n)))
+    assets = folder.place(batch.assets)
+    paths = [in_project(project, asset.path) for asset in assets]
+    notes, replaced = [], []
+    for wanted, asset, path in zip(batch.assets, assets, paths, strict=True):
+        if asset.path != wanted.path:
+            notes.append(renamed_notice(Path(in_project(project, wanted.path)), Path(path)))
+        on_disk = ((project.game / name, content) for name, content in asset.files.items())
+        if any(file.exists() and file.read_bytes() != content for file, content in on_disk):
             replaced.append(posixpath.basename(path))
     if replaced:
         notes.append(f"Replaced the earlier {first_few(replaced)}.")
+    stale = [in_project(project, name) for asset in assets for name in folder.leftovers(asset)]
+    theme = theme_following(project, assets) if context.can_undo else {}
+    if theme:
+        notes.append("Updated THEME.atlases in theme.js.")
+    if stale and (users := [p for p in naming_files(Library(project), stale) if p not in theme]):
+        notes.append(f"{first_few(stale)} went with it. Change {first_few(users)} to do without.")
     summary = f"Made {first_few([posixpath.basename(path) for path in paths]) or 'nothing'}."
-    return Changes(summary, files_for(project, assets), tuple(notes), replay=bool(replaced))
+    files = {**dict.fromkeys(stale), **files_for(project, assets), **theme}
+    return paths, Changes(summary, files, tuple(notes), replay=bool(replaced or stale or theme))
 
 
-def _write_to_folder(folder: Path, batch: Batch) -> tuple[list[str], Changes]:
-    files = {asset.path.removeprefix("assets/"): asset.content for asset in batch.assets}
-    names, notes = OutputFolder(folder).place(files)
-    return list(names.values()), Changes("", {}, tuple(notes))
+def _write_to_folder(path: Path, batch: Batch) -> tuple[list[str], Changes]:
+    output = OutputFolder(path)
+    folder = _Folder(path, output.can_write)
+    wanted = [replace(asset, path=asset.path.removeprefix("assets/")) for asset in batch.assets]
+    assets = folder.place(wanted)
+    if assets:
+        output.write({name: data for asset in assets for name, data in asset.files.items()})
+    for name in [name for asset in assets for name in folder.leftovers(asset)]:
+        output.remove(name)
+    moved = ((a.path, b.path) for a, b in zip(wanted, assets, strict=True) if a.path != b.path)
+    notes = tuple(renamed_notice(path / old, Path(new)) for old, new in moved)
+    return [asset.path for asset in assets], Changes("", {}, notes)

@@ -15,6 +15,7 @@ from ..engines.verification import Conditions
 from ..imaging.pool import in_pool
 from ..records.errors import UsageError
 from ..records.events import PlaytestFinished
+from ..records.sprites import COMPANIONS
 from ..settings.home import write_atomically
 from ..settings.project import Project, ProjectSettings
 from ..store.log import Log
@@ -55,6 +56,7 @@ class Context:
     on_stage: Callable[[str], object] = _ignore
     """Called as a long playtest gets further."""
     in_run: ClassVar[bool] = False
+    can_undo: ClassVar[bool] = False
 
     @cached_property
     def project(self) -> Project:
@@ -96,14 +98,18 @@ class Context:
     def _write_without_undo(self, files: Mapping[str, bytes | None]) -> None:
         contents = {}
         for name, content in files.items():
-            if content is None or not is_replaceable(self.project, name):
+            is_deletion = content is None and not name.endswith(COMPANIONS)
+            if is_deletion or not is_replaceable(self.project, name):
                 raise UsageError(
                     f"{self.shown_path(name)} exists, and changing it could not be undone, so "
                     "nothing was written. Choose another name or folder."
                 )
             contents[safe_path(self.project.root, name, write=True)] = content
         for path, content in contents.items():
-            write_atomically(path, content)
+            if content is None:  # the companion of a result that is replaced
+                path.unlink(missing_ok=True)
+            else:
+                write_atomically(path, content)
 
     async def playtest(self, seed: int) -> Played:
         evidence, player = self.wants_evidence, self.player
@@ -127,6 +133,7 @@ class ProjectContext(Context):
 
     workspace: Workspace
     log: Log
+    can_undo = True
 
     async def playtest(self, seed: int) -> Played:
         """Not recorded, but held to the project's earlier wins as the gate will hold it."""

@@ -4,6 +4,7 @@ import json
 import posixpath
 from abc import abstractmethod
 from dataclasses import replace
+from pathlib import Path
 
 from pydantic import Field
 
@@ -12,12 +13,20 @@ from ..assets.library import Library
 from ..assets.saving import asset_path, in_game, in_project
 from ..assets.style import load_style
 from ..imaging.pool import in_pool
-from ..imaging.steps import Action, ImageSteps, run_steps, steps_for
+from ..imaging.steps import Action, ImageSteps, Processed, run_steps, steps_for
 from ..records.assets import Parent
 from ..records.errors import UsageError
 from .asset_operation import AssetOperation
 from .context import Context
 from .operation import Operation, Output
+
+_KEEP_CLIPS = ("flip", "resize", "recolour", "outline")
+
+
+def _edit_with_clips(picture: Path, sheet: Path, data: Path, steps: ImageSteps) -> Processed:
+    from ..assets.clip_edits import edit_with_clips
+
+    return edit_with_clips(picture, sheet, data, steps)
 
 
 class EditArt(AssetOperation):
@@ -40,7 +49,17 @@ class EditArt(AssetOperation):
         if self.action == "recolour" and not value.strip():
             value = ",".join(load_style(project).palette)
         steps = steps_for(self.action, value)
-        processed = await in_pool(run_steps, project.root / asset.path, asset.path, steps)
+        file, (sheet, data) = project.root / asset.path, library.sheet_files(asset)
+        for companion in library.companions(asset.path).values():
+            await context.input_path(companion)
+        if data and self.action in _KEEP_CLIPS:
+            processed = await in_pool(_edit_with_clips, file, sheet, data, steps)
+        else:
+            processed = await in_pool(run_steps, file, asset.path, steps)
+        if data and self.action not in (*_KEEP_CLIPS, "frames"):
+            kept = f"{asset.stem} keeps them, as do {', '.join(_KEEP_CLIPS)}"
+            note = f"The result has no clips: {self.action} cannot keep them. {kept}."
+            processed = replace(processed, notes=(*processed.notes, note))
         if self.name or not asset.ships:
             stem = in_project(project, asset_path(self.name or asset.stem, ""))
         else:

@@ -11,6 +11,10 @@ from .base import Record
 
 CLIPS = ".clips"
 """A still picture `hero.png` may have its clips in `hero.clips.png` and `hero.clips.json`."""
+COMPANIONS = (".json", f"{CLIPS}.png", f"{CLIPS}.json")
+"""What takes the place of a picture's suffix in the names of the files that go with it."""
+ONLY_CLIP = "default"
+"""The name of the clip in an animation that names none."""
 
 Direction = Literal["right", "left", "down", "up"]
 View = Literal["side", "top", "front"]

@@ -25,7 +25,7 @@ class OutputFolder:
         with suppress(OSError, ValueError, TypeError):
             self._written = dict(json.loads(self._record.read_bytes()))
 
-    def can_write(self, name: str, content: bytes) -> bool:
+    def can_write(self, name: str, content: bytes | None = None) -> bool:
         path = self.folder / name
         if not os.path.lexists(path):
             return True
@@ -33,7 +33,7 @@ class OutputFolder:
             return False
         with path.open("rb") as file:
             present = hashlib.file_digest(file, "sha256").hexdigest()
-        return present in (self._written.get(name), _hash(content))
+        return present in (self._written.get(name), content is not None and _hash(content))
 
     def write(self, files: Mapping[str, bytes]) -> None:
         """The caller has checked each name with `can_write`."""
@@ -42,6 +42,10 @@ class OutputFolder:
             self._written[name] = _hash(content)
         with suppress(OSError):  # without the record, the results merely count as the user's
             write_atomically(self._record, json.dumps(self._written).encode())
+
+    def remove(self, name: str) -> None:
+        """The caller has checked the name with `can_write`."""
+        (self.folder / name).unlink()
 
     def place(self, files: Mapping[str, bytes]) -> tuple[dict[str, str], list[str]]:
         """Write each file, as `NAME-2` where `NAME` is the user's.

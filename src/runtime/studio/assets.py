@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..assets import fitting
-from ..assets.details import atlas_clip, detail_rows, details, peaks
+from ..assets.details import clip_preview, detail_rows, details, peaks
 from ..assets.library import Asset, Kind, Library
 from ..assets.style import load_style
 from ..assets.uses import used_by
@@ -43,12 +43,10 @@ async def waveform(library: Library, sound: Asset) -> list[float]:
     return await in_pool(peaks, library.project.root / sound.path)
 
 
-async def animation(library: Library, asset: Asset) -> bytes | None:
-    """A picture that has an atlas, as a GIF."""
-    if not (atlas := library.atlas(asset.path)):
-        return None
-    root = library.project.root
-    return await in_pool(atlas_clip, root / asset.path, root / atlas)
+async def animation(library: Library, asset: Asset, clip: str, direction: str) -> bytes | None:
+    """One clip of a picture that has an atlas, as a GIF."""
+    sheet, data = library.sheet_files(asset)
+    return await in_pool(clip_preview, sheet, data, clip, direction) if data else None
 
 
 def swap_candidates(library: Library, new: Asset) -> tuple[list[str], str | None]:

@@ -4,15 +4,18 @@ import asyncio
 import json
 from typing import Literal
 
-from ..assets.details import describe_size, detail_rows, details
-from ..assets.library import Library
+from ..assets.details import clips_picture, describe_size, detail_rows, details
+from ..assets.library import Asset, Library
+from ..imaging.pool import in_pool
 from ..operations.manage_assets import DeleteAsset, ImportAssets, RenameAsset, SwapAsset
+from ..operations.operation import Output
 from ..records.arguments import Arguments
 from ..records.errors import ToolError
 from ..records.events import VersionCreated
 from ..records.text import head_and_tail
 from .context import ToolContext
-from .operations import run_operation
+from .operations import as_result, run_operation
+from .reading import permit_reading
 from .tool import Result, tool
 
 MAX_LISTED = 60
@@ -20,7 +23,7 @@ MAX_SOURCE = 12_000
 
 
 class Assets(Arguments):
-    """The asset library. list searches for path; show has a sprite's svg; import takes a file or
+    """The asset library. list searches for path; show has clips, or svg; import takes a file or
     ZIP in the project; use puts path in place of to (sheet#3x1: in each frame)."""
 
     action: Literal["list", "show", "import", "rename", "delete", "use"]
@@ -41,7 +44,7 @@ async def assets(context: ToolContext, arguments: Assets) -> Result | str:
             return await asyncio.to_thread(_list, context, path)
         case "show":
             versions = await context.journal.log.bodies(VersionCreated)
-            return await asyncio.to_thread(_show, context, path, versions)
+            return await _show(context, path, versions)
         case "import":
             return await run_operation(context, ImportAssets(sources=[path]))
         case "rename":
@@ -55,20 +58,37 @@ async def assets(context: ToolContext, arguments: Assets) -> Result | str:
 def _list(context: ToolContext, query: str) -> str:
     library = Library(context.workspace.project)
     found = library.search(query)
-    lines = [f"{a.path}: {describe_size(library, a)}, {a.licence}" for a in found[:MAX_LISTED]]
+    lines = [
+        ", ".join([f"{a.path}: {describe_size(library, a)}", a.licence, *_atlases(library, a)])
+        for a in found[:MAX_LISTED]
+    ]
     if len(found) > MAX_LISTED:
         lines.append(f"{len(found) - MAX_LISTED} more: search to narrow.")
     return "\n".join(lines) or "No assets match."
 
 
-def _show(context: ToolContext, name: str, versions: list[VersionCreated]) -> str:
-    library = Library(context.workspace.project)
+def _atlases(library: Library, asset: Asset) -> list[str]:
+    endings = library.companions(asset.path)
+    return [f"frames in {asset.stem}{ending}" for ending in endings if ending.endswith(".json")]
+
+
+async def _show(context: ToolContext, name: str, versions: list[VersionCreated]) -> Result:
+    library = await asyncio.to_thread(Library, context.workspace.project)
     asset = library.find(name)
-    rows = detail_rows(details(library, asset, versions))
+    rows = detail_rows(await asyncio.to_thread(details, library, asset, versions))
+    pictures = {}
+    if asset.kind == "animation":
+        for path in (asset.path, *library.companions(asset.path).values()):
+            await permit_reading(context, path)
+        if sheet := await in_pool(clips_picture, *library.sheet_files(asset)):
+            pictures[f"clips of {asset.stem}"] = sheet
+    if companions := library.companions(asset.path):
+        rows.append(("With", ", ".join(companions.values())))
     if asset.origin.inputs:
         inputs = json.dumps(asset.origin.inputs, ensure_ascii=False)
         rows.append((f"Given to {asset.origin.maker}", head_and_tail(inputs, MAX_SOURCE)))
-    return "\n".join(f"{label}: {text}" for label, text in rows)
+    output = Output("\n".join(f"{label}: {text}" for label, text in rows), pictures=pictures)
+    return await asyncio.to_thread(as_result, output, context.workspace)
 
 
 TOOLS = (assets,)

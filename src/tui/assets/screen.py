@@ -42,6 +42,9 @@ class AssetsScreen(TwoPanes):
     BINDINGS = [
         Binding("e", "do('edit')", "Edit", id="assets.edit"),
         Binding("u", "do('use')", "Use instead", id="assets.use"),
+        Binding("full_stop", "clip(1)", "Clip", id="assets.next_clip"),
+        Binding("comma", "clip(-1)", "Previous clip", show=False, id="assets.previous_clip"),
+        Binding("t", "turn", "Turn", id="assets.turn"),
         Binding("c", "compare", "Compare", id="assets.compare"),
         Binding("i", "do('import_files')", "Import", id="assets.import"),
         Binding("slash,ctrl+f", "search", "Search", id="assets.search"),
@@ -123,6 +126,8 @@ class AssetsScreen(TwoPanes):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         asset, action = self.asset, str(parameters[0]) if action == "do" else action
+        if action in ("clip", "turn"):
+            return self.view.has_clips if action == "clip" else self.view.has_directions
         if action not in _NEEDS_AN_ASSET:
             return super().check_action(action, parameters)
         if not (asset and self._library):
@@ -155,6 +160,17 @@ class AssetsScreen(TwoPanes):
     def action_compare(self) -> None:
         self._comparing = not self._comparing
         self.on_rows_moved()
+
+    def action_clip(self, steps: int) -> None:
+        self._play(steps, 0)
+
+    def action_turn(self) -> None:
+        self._play(0, 1)
+
+    def _play(self, clips: int, turns: int) -> None:
+        if self.asset and self._library:
+            play = self.view.play(self._library, self.asset, clips, turns)
+            self.run_worker(self._guarded(play), group="item", exclusive=True)
 
     @as_task
     async def action_undo(self) -> None:

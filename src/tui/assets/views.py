@@ -22,6 +22,7 @@ from ..widgets.lines import fit, indent, line, prose
 from ..widgets.picture import Picture, PictureLines
 
 THUMBNAIL = (6, 3)
+_WHOLE_SHEET = ""
 _BARS = " ▁▂▃▄▅▆▇█"
 
 
@@ -82,6 +83,8 @@ class AssetView(Vertical):
         self.facts = Document()
         self._before, self._picture = Picture(loop=True), Picture(loop=True)
         self._waveform = Waveform()
+        self._clips: dict[str, list[str]] = {}
+        self._clip = self._direction = ""
         self._before.border_title, self._picture.border_title = "Before", "After"
         self.clear()
 
@@ -90,7 +93,8 @@ class AssetView(Vertical):
         yield self.facts
 
     def clear(self) -> None:
-        self.border_title = ""
+        self.border_title = self.border_subtitle = ""
+        self._clips = {}
         self._before.display = self._picture.display = self._waveform.display = False
         self.facts.show([])
 
@@ -106,13 +110,45 @@ class AssetView(Vertical):
         self._before.show(before)
         self._picture.show(None if sound else file)
         self._waveform.levels = ()
-        rows = assets.detail_rows(await asyncio.to_thread(assets.details, library, asset, versions))
-        self.facts.show([_fact(label, text) for label, text in rows[2:]])
+        self._clips, self.border_subtitle = {}, ""
+        found = await asyncio.to_thread(assets.details, library, asset, versions)
+        self.facts.show([_fact(label, text) for label, text in assets.detail_rows(found)[2:]])
         if sound:
             self._waveform.levels = await assets.waveform(library, asset)
             self._waveform.refresh()
-        elif clip := await assets.animation(library, asset):
-            self._picture.show(clip)
+        elif found["companions"]:
+            self._clips = {name: clip["directions"] for name, clip in found["clips"].items()}
+            if "roles" in found or not self._clips:
+                self._clips = {_WHOLE_SHEET: [], **self._clips}
+            self.screen.refresh_bindings()
+            await self.play(library, asset)
+
+    @property
+    def has_clips(self) -> bool:
+        return len(self._clips) > 1
+
+    @property
+    def has_directions(self) -> bool:
+        return any(len(ways) > 1 for ways in self._clips.values())
+
+    async def play(self, library: Library, asset: Asset, clips: int = 0, turns: int = 0) -> None:
+        """Moves on by so many clips and directions. Both stay chosen for the next asset."""
+        if not self._clips:
+            return
+        clip = _step(list(self._clips), self._clip, clips)
+        direction = _step(self._clips[clip] or [""], self._direction, turns)
+        self._clip = clip if clips else self._clip
+        self._direction = direction if turns else self._direction
+        place = f"{list(self._clips).index(clip) + 1}/{len(self._clips)}" if self.has_clips else ""
+        words = [clip or "sheet", direction if self.has_directions else "", place]
+        self.border_subtitle = Content(truncate(" · ".join(filter(None, words)))) if place else ""
+        moving = await assets.animation(library, asset, clip, direction) if clip else None
+        self._picture.show(moving or library.project.root / asset.path)
+
+
+def _step(choices: list[str], chosen: str, steps: int) -> str:
+    index = choices.index(chosen) if chosen in choices else 0
+    return choices[(index + steps) % len(choices)]
 
 
 def _fact(label: str, text: str) -> Block:

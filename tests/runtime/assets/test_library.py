@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playloom.runtime.assets import changes
 from playloom.runtime.assets.credits import credits_to_add
-from playloom.runtime.assets.details import atlas_clip, details
+from playloom.runtime.assets.details import clip_preview, details
 from playloom.runtime.assets.imports import import_assets
 from playloom.runtime.assets.library import Library
 from playloom.runtime.assets.licences import licence_in
@@ -160,7 +160,7 @@ async def test_an_atlas_plays_and_moves_with_its_json(bench):
     picture, data = (bench.root / f"game/assets/run.{suffix}" for suffix in ("png", "json"))
     assert bench.library.find("run").kind == "animation"
     assert json.loads(data.read_text())["meta"]["image"] == "run.png"
-    assert len(decode_frames(atlas_clip(picture, data), "")[0]) == 3
+    assert len(decode_frames(clip_preview(picture, data, "default"), "")[0]) == 3
 
 
 async def test_a_pack_imports_whole_with_its_licence_and_only_once(bench, tmp_path):

@@ -125,7 +125,7 @@ async def test_effects_leave_the_rules_their_random_numbers(page):
 
 async def test_the_reference_is_short_and_names_only_what_exists(page):
     reference = guide("kit")
-    names = sorted(set(re.findall(r"\bK\.(\w+)", reference)))
+    names = sorted(set(re.findall(r"\bK\.(\w+)", reference + guide("sprites"))))
     assert len(reference.encode()) < 6200 and len(names) > 50
     assert await page.evaluate(f"{json.dumps(names)}.filter((name) => !(name in K))") == []
     for script in FOLDER.glob("games/*/*.js"):

@@ -30,9 +30,7 @@ class Delegate(Arguments):
     role: str
     task: str = Field(min_length=1)
     acceptance: list[str] = Field(description="True when done")
-    agent: str | None = Field(
-        None, description="To send work back: its name, as coder-1"
-    )
+    agent: str | None = Field(None, description="To send work back: its name, as coder-1")
 
     def summary(self) -> str:
         return one_line(f"{self.agent or self.role}: {self.task}")

@@ -1,7 +1,9 @@
-// Loads pictures, sounds and balance.json, with a progress bar.
+// Loads pictures, atlases, sounds and balance.json, with a progress bar.
 "use strict";
 {
   K.images = {};
+  K.atlases = {};
+  K.sheets = {};
 
   // Asked only for a name that a group lacks: "Speed" in the file then answers for `speed`.
   const anyCase = new Proxy(Object.prototype, {
@@ -56,6 +58,22 @@
     }
   }
 
+  async function loadAtlas(name, url, balance) {
+    const fetched = async () => {
+      const text = await (await K.fetch(url)).text();
+      try {
+        return JSON.parse(text);
+      } catch (error) {
+        throw new Error(`${url} is not valid JSON: ${error.message}`);
+      }
+    };
+    const copied = () => balance.then(() => K.atlasCopies?.[url.replace(/^\.\//, "")] ?? fetched());
+    [K.atlases[name], K.sheets[name]] = await Promise.all([
+      location.protocol === "file:" ? copied() : fetched(),
+      loaded(new Image(), url.replace(/\.json(?=$|\?)/i, ".png")),
+    ]);
+  }
+
   function show(share, message = THEME.title) {
     const { ink, accent } = THEME.palette;
     K.g.setTransform(K.scale, 0, 0, K.scale, 0, 0);
@@ -65,8 +83,10 @@
   }
 
   K.load = async () => {
+    const balance = loadBalance();
     const jobs = [
-      loadBalance(),
+      balance,
+      ...Object.entries(THEME.atlases ?? {}).map(([name, url]) => loadAtlas(name, url, balance)),
       ...Object.entries(THEME.images ?? {}).map(async ([name, url]) => {
         K.images[name] = await loaded(new Image(), url);
       }),

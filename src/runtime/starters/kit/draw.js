@@ -1,4 +1,4 @@
-// Sprites, shapes, text and backdrops. Whatever is costly to draw is drawn once and kept.
+// Shapes, text and backdrops. Whatever is costly to draw is drawn once and kept.
 "use strict";
 {
   const FONT =
@@ -33,48 +33,6 @@
     if (K.images[name]) return K.images[name];
     throw new Error(`No image "${name}" in THEME.images, which has: ${Object.keys(K.images)}`);
   }
-
-  // A copy near the size shown: shrinking by more than half at once looks jagged.
-  function prepared(name, shrink, tint) {
-    const source = image(name);
-    if (shrink === 1 && !tint) return source;
-    const size = [source.width / shrink, source.height / shrink];
-    return K.cached(`${name}/${shrink}/${tint}`, ...size, (context, width, height) => {
-      context.drawImage(source, 0, 0, width, height);
-      if (!tint) return;
-      context.globalCompositeOperation = "source-atop";
-      context.fillStyle = tint;
-      context.fillRect(0, 0, width, height);
-    });
-  }
-
-  K.sprite = (name, x, y, size, options = {}) => {
-    const { angle = 0, flip, squash = 0, alpha = 1, tint, frames = 1, fps = 10 } = options;
-    if (size <= 0) return;
-    const excess = image(name).width / frames / (size * K.scale * K.camera.zoom);
-    const source = prepared(name, excess >= 4 ? 4 : excess >= 2 ? 2 : 1, tint);
-    const cell = source.width / frames;
-    const frame = Math.floor(options.frame ?? K.time * fps) % frames;
-    const width = size * (1 + squash);
-    const height = ((size * source.height) / cell) * (1 - squash);
-    g.save();
-    g.globalAlpha *= K.clamp(alpha, 0, 1);
-    g.translate(x, y + (size * squash) / 2); // squashing keeps the feet in place
-    if (angle) g.rotate(angle);
-    if (flip) g.scale(-1, 1);
-    g.drawImage(
-      source,
-      frame * cell,
-      0,
-      cell,
-      source.height,
-      -width / 2,
-      -height / 2,
-      width,
-      height,
-    );
-    g.restore();
-  };
 
   function paint(fill, { stroke, line = 3 }) {
     if (fill) {

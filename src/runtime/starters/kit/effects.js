@@ -39,6 +39,11 @@
     add({ x, y, radius, colour, life: 0.35 });
   K.popup = (text, x, y, colour = THEME.palette.light, size = 22) =>
     add({ text: String(text), x, y, colour, size, vy: -110, life: 0.8 });
+  K.playClip = (name, clip, x, y, size, options = {}) => {
+    const { linger = 0.2, vx = 0, vy = 0, gravity = 0, ...look } = options;
+    const life = K.clipLength(name, clip) + linger;
+    add({ x, y, vx, vy, gravity, size, life, linger, sprite: name, look: { ...look, clip } });
+  };
   K.shake = (amount = 8) => (shake = calm ? 0 : Math.max(shake, amount));
   K.flash = (colour = "#ffffff") => (flash = calm ? null : { colour, left: 0.25 });
   K.banner = (text, detail = "") => (banner = { text, detail, age: 0 });
@@ -62,7 +67,13 @@
     },
     offset: () => ({ x: Math.sin(K.clock * 91) * shake, y: Math.cos(K.clock * 73) * shake }),
     drawWorld(g) {
-      for (const { x, y, age, life, size, colour, text, radius, sprite, vx } of particles) {
+      for (const { x, y, age, life, size, sprite, look, linger } of particles) {
+        if (!look) continue;
+        const alpha = (look.alpha ?? 1) * Math.min(1, (life - age) / Math.min(linger, 0.3));
+        K.sprite(sprite, x, y, size, { ...look, time: age, loop: false, alpha });
+      }
+      for (const { x, y, age, life, size, colour, text, radius, sprite, vx, look } of particles) {
+        if (look) continue;
         const left = 1 - age / life;
         g.globalAlpha = Math.min(1, left * 2.5);
         if (text) K.text(text, x, y, { size, colour });

@@ -223,12 +223,12 @@
       K.text(THEME.title, x, at(-200), { ...title, colour: accent });
       K.text(THEME.text?.goal ?? "", x, at(-132), { size: 19, wrap: Math.min(680, K.W - 50) });
       const star = K.options.star ?? "hero";
-      if (K.images[star]) {
+      if (K.images[star] ?? K.atlases[star]) {
         const hop = Math.abs(Math.sin(K.time * 3));
         K.glow(x, at(-42), 95 * spread, light, 0.4);
-        const { width: across, height: down } = K.images[star];
+        const { width: across, height: down } = K.spriteSize(star);
         const width = 104 * spread * Math.min(1, (1.2 * across) / down);
-        K.sprite(star, x, at(-36) - hop * 12, width, { squash: (0.4 - hop) * 0.08 });
+        K.sprite(star, x, at(-36) - hop * 12, width, { squash: (0.4 - hop) * 0.08, clip: "idle" });
       }
       if (K.options.legend) drawLegend(Object.entries(K.options.legend), at(72) - 44);
       K.text(controls(), x, at(144), { size: 17, wrap: K.W - 50 });

@@ -3,7 +3,7 @@
 {
   const SILENCED = [
     ...["burst", "ring", "popup", "banner", "shake", "flash", "hitstop", "play", "music"],
-    ...["after", "tween", "choose", "go", "save"],
+    ...["after", "tween", "choose", "go", "save", "playClip"],
   ];
   const silence = Object.fromEntries(SILENCED.map((name) => [name, () => {}]));
   const REPLACED = [...SILENCED, "held", "pressed", "released", "end", "camera", "time", "result"];

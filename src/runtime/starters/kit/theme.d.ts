@@ -8,6 +8,7 @@ declare const THEME: {
   palette: Record<string, string>;
   colours?: Record<string, string>;
   images: Record<string, string>;
+  atlases?: Record<string, string>;
   backdrop: Record<string, number>;
   sounds: Record<string, string>;
   text: Record<string, string>;

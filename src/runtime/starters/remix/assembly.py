@@ -14,7 +14,8 @@ from .dominant_colour import bright_colour
 from .media import Media, make_media
 
 _KIT_SCRIPTS = (
-    "core", "input", "assets", "sound", "draw", "world", "effects", "hud", "menus", "rehearsal",
+    "core", "input", "assets", "sound", "draw", "sprites", "world", "effects", "hud", "menus",
+    "rehearsal",
 )  # fmt: skip
 _PACES = {"slow": 0.85, "normal": 1, "fast": 1.18}
 _CHALLENGES = {"easy": 0.75, "normal": 1, "hard": 1.2}
@@ -34,13 +35,14 @@ def assemble(design: Design) -> dict[str, bytes]:
         ink=design.setting.palette.ink,
         scripts="\n".join(f'<script src="{name}"></script>' for name in scripts),
     )
-    return {
+    files = {
         "index.html": page.encode(),
         "balance.json": balance,
         **scripts,
         offline_copy.PATH: offline_copy.script(balance),
         **game_files_for(media.assets),
     }
+    return files | offline_copy.refreshed(files)
 
 
 def _balance(design: Design) -> bytes:
@@ -73,6 +75,7 @@ def _theme(design: Design, media: Media) -> bytes:
             if roles[name].part == "piece"
         },
         "images": media.images,
+        "atlases": media.atlases,
         "backdrop": media.backdrop,
         "sounds": media.sounds,
         "text": design.starter.text[design.parsed.language],

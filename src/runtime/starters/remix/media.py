@@ -30,6 +30,7 @@ class Media:
     assets: list[NewAsset] = field(default_factory=list)
     images: dict[str, str] = field(default_factory=dict)
     """Paths, keyed by the name that the game's code uses."""
+    atlases: dict[str, str] = field(default_factory=dict)
     sounds: dict[str, str] = field(default_factory=dict)
     backdrop: dict[str, float] = field(default_factory=dict)
     """Each layer's parallax, from back to front."""

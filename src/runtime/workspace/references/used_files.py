@@ -123,6 +123,9 @@ class _References:
 
     def leads_to(self, name: str) -> bool:
         path = name.lower().removesuffix(".import")  # Godot's settings for a file go with it
+        atlas = path.removesuffix(".png") + ".json"  # a loader finds a sheet from its JSON
+        if path.endswith(".png") and atlas in self._paths and atlas in self._files:
+            return not looks_private(path) or path in self._paths
         return path in self._paths or self._named_in_parts(path) or self._matches_computed(path)
 
     def _named_in_parts(self, path: str) -> bool:
