@@ -6,12 +6,16 @@ from contextlib import suppress
 
 import numpy as np
 
+from ..imaging.clip_sheets import cropped_alike
 from ..imaging.edits import crop, resize
 from ..imaging.files import Pixels, decode, png, read_bytes
 from ..imaging.frame_grid import find_frame_grid
 from ..records.assets import OWN, Origin
 from ..records.errors import EXPECTED, UsageError
 from ..records.messages import Json
+from ..records.sprites import ONLY_CLIP
+from . import clip_names
+from .atlases import sprite_of
 from .details import dimensions
 from .library import Asset, Library
 
@@ -43,7 +47,7 @@ def grid(library: Library, sheet: Asset) -> str:
     """Returns a grid such as `3x1` if a picture with no atlas looks like equal frames."""
     if sheet.kind != "sound" and not library.atlas(sheet.path):
         with suppress(UsageError):  # what cannot be read can still be replaced whole
-            if found := find_frame_grid(_pixels(library, sheet)):
+            if found := find_frame_grid(pixels_of(library, sheet)):
                 return f"{found[0]}x{found[1]}"
     return ""
 
@@ -57,13 +61,13 @@ def lost_grid(library: Library, new: Asset, old: Asset) -> str:
 def to_size(library: Library, new: Asset, old: Asset) -> tuple[bytes, Origin]:
     if "sound" in (new.kind, old.kind) or library.atlas(new.path):
         raise UsageError("Only a single picture can be fitted.")
-    height, width = _pixels(library, old).shape[:2]
-    return png(_letterboxed(_pixels(library, new), width, height)), _combined_origin(library, new)
+    height, width = pixels_of(library, old).shape[:2]
+    return png(letterboxed(pixels_of(library, new), width, height)), combined_origin(library, new)
 
 
 def into_frame(library: Library, new: Asset, sheet: Asset, name: str) -> tuple[bytes, Origin]:
     """Returns the sheet with `new` drawn into `name`: an atlas frame, `all`, or a grid."""
-    pixels, drawing = _pixels(library, sheet).copy(), _pixels(library, new)
+    pixels = pixels_of(library, sheet).copy()
     if not (atlas_frames := frames(library, sheet)):
         layout = grid(library, sheet) if name.lower() == ALL_FRAMES else name
         chosen = _grid_frames(sheet, pixels, layout)
@@ -75,15 +79,27 @@ def into_frame(library: Library, new: Asset, sheet: Asset, name: str) -> tuple[b
             f"from: {', '.join([*atlas_frames][:MAX_FRAMES_LISTED])}. "
             f"{sheet.stem}#{ALL_FRAMES} replaces every one."
         )
-    for each, frame in chosen.items():
+    poses = _poses(library, new) or [pixels_of(library, new)]
+    for index, (each, frame) in enumerate(chosen.items()):
+        drawing = poses[index * len(poses) // len(chosen)]
         try:
             left, top, width, height = (int(frame["frame"][key]) for key in "xywh")
         except (ValueError, LookupError, TypeError):
             raise UsageError(f"The atlas of {sheet.path} gives no box for {each}.") from None
         turns = 1 if frame.get("rotated") else 0
         region = crop(pixels, (left, top, height, width) if turns else (left, top, width, height))
-        region[:] = np.rot90(_letterboxed(drawing, width, height), -turns)
-    return png(pixels), _combined_origin(library, sheet, new)
+        region[:] = np.rot90(letterboxed(drawing, width, height), -turns)
+    return png(pixels), combined_origin(library, sheet, new)
+
+
+def _poses(library: Library, asset: Asset) -> list[Pixels]:
+    """The frames of its walk, or of what is nearest to one. A still has none."""
+    sprite = sprite_of(library, asset) if library.companions(asset.path) else None
+    if not sprite or not (clips := sprite.traits.clips):
+        return []
+    names = clips[clip_names.alike(ONLY_CLIP, clips)[0]].frames
+    cropped = cropped_alike({name: sprite.frames[name] for name in names})
+    return [cropped[name] for name in names]
 
 
 def _grid_frames(sheet: Asset, pixels: Pixels, grid: str) -> dict[str, Json]:
@@ -98,16 +114,16 @@ def _grid_frames(sheet: Asset, pixels: Pixels, grid: str) -> dict[str, Json]:
     width, height = pixels.shape[1] // columns, pixels.shape[0] // rows
     return {
         f"{x},{y}": {"frame": {"x": x * width, "y": y * height, "w": width, "h": height}}
-        for x in range(columns)
         for y in range(rows)
+        for x in range(columns)
     }
 
 
-def _pixels(library: Library, asset: Asset) -> Pixels:
+def pixels_of(library: Library, asset: Asset) -> Pixels:
     return decode(read_bytes(library.project.root / asset.path), asset.path)
 
 
-def _letterboxed(pixels: Pixels, width: int, height: int) -> Pixels:
+def letterboxed(pixels: Pixels, width: int, height: int) -> Pixels:
     """Scales a picture to fit, keeping its shape, and centres it on a clear canvas."""
     rows, columns = pixels.shape[:2]
     scale = min(width / columns, height / rows)
@@ -118,7 +134,7 @@ def _letterboxed(pixels: Pixels, width: int, height: int) -> Pixels:
     return canvas
 
 
-def _combined_origin(library: Library, *sources: Asset) -> Origin:
+def combined_origin(library: Library, *sources: Asset) -> Origin:
     """Combines the sources' licences and credits. One unknown licence makes the whole unknown."""
     licences = sorted({each.origin.licence for each in sources} - {OWN}) or [OWN]
     credit = "; ".join(dict.fromkeys(each.origin.credit for each in sources if each.origin.credit))

@@ -230,6 +230,14 @@ class Library:
             paths.append(now.path if now else f"{was} (as it was)")
         return paths
 
+    def ancestors(self, asset: Asset) -> list[Asset]:
+        """The asset, and all in the library that it was made from."""
+        found = [asset]
+        for each in found:
+            parents = (self.with_hash(parent.hash) for parent in each.origin.made_from)
+            found += [parent for parent in parents if parent and parent not in found]
+        return found
+
     def children(self, asset: Asset) -> list[Asset]:
         return [a for a in self.assets if any(p.hash == asset.hash for p in a.origin.made_from)]
 

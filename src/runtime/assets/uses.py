@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -95,14 +95,17 @@ def _replace_path(library: Library, source: str, text: str, old: str, new: str) 
     return re.sub(pattern, lambda found: found[1] + spellings[found[2]], text)
 
 
-def theme_following(project: Project, assets: Iterable[NewAsset]) -> dict[str, bytes]:
+def theme_following(
+    project: Project, assets: Iterable[NewAsset], pending: Mapping[str, bytes | None] = {}
+) -> dict[str, bytes]:
     """The theme of a game on the kit, if it must change to load these assets' clips, or no more."""
     file = project.game / theme_atlases.THEME
     if file.is_symlink() or not file.is_file():
         return {}
     if not (project.game / theme_atlases.PLAYER).is_file():
         return {}
-    theme = before = file.read_bytes().decode("utf-8", "surrogateescape")
+    content = pending.get(project.relative(file)) or file.read_bytes()
+    theme = before = content.decode("utf-8", "surrogateescape")
     for asset in (each for each in assets if not each.path.lower().endswith(SOUNDS)):
         stem = posixpath.splitext(asset.path)[0]
         for ending in (f"{CLIPS}.json", ".json"):
@@ -137,10 +140,7 @@ def _unreferenced(library: Library, assets: list[Asset]) -> list[Asset]:
 
 def unused_sources(library: Library, asset: Asset) -> list[Asset]:
     """Returns an asset and its ancestors, where they would ship though no script names them."""
-    ancestry = [asset]
-    for each in ancestry:
-        parents = (library.with_hash(parent.hash) for parent in each.origin.made_from)
-        ancestry += [parent for parent in parents if parent and parent not in ancestry]
+    ancestry = library.ancestors(asset)
     return _unreferenced(library, [each for each in _imported(library) if each in ancestry])
 
 

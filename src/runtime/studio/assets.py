@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..assets import fitting
+from ..assets.clip_swap import takes_clips
 from ..assets.details import clip_preview, detail_rows, details, peaks
 from ..assets.library import Asset, Kind, Library
 from ..assets.style import load_style
@@ -73,9 +74,14 @@ class SizeChoice:
     """Of the old one, if it looks like a sheet of frames."""
 
 
+def _goes_whole(library: Library, new: Asset, old: Asset) -> bool:
+    """Whether a swap has no frame to ask for: `new` is a sheet, or takes over the old clips."""
+    return bool(library.atlas(new.path)) or takes_clips(library, new, old)
+
+
 def frame_choices(library: Library, new: Asset, old: Asset) -> dict[str, str]:
     """Labels by frame name, where a single picture goes into an atlas."""
-    frames = {} if library.atlas(new.path) else fitting.frames(library, old)
+    frames = {} if _goes_whole(library, new, old) else fitting.frames(library, old)
     choices = {name: name for name in frames}
     if choices:
         choices.setdefault(fitting.ALL_FRAMES, "Every frame")
@@ -84,7 +90,7 @@ def frame_choices(library: Library, new: Asset, old: Asset) -> dict[str, str]:
 
 def size_choice(library: Library, new: Asset, old: Asset) -> SizeChoice | None:
     """`None` when there is nothing to choose."""
-    if library.atlas(new.path):
+    if _goes_whole(library, new, old):
         return None
     grid = fitting.lost_grid(library, new, old)
     choice = SizeChoice(fitting.size(library, old), fitting.size(library, new), grid)
