@@ -146,7 +146,7 @@ def placed_like(new: Sprite, old: Sprite, exact: bool) -> Sprite:
     was, now = (edit.body_of(s) if both else visible_box(rest_frame(s)) for s in (old, new))
     scale, (width, height) = min(was.w / now.w, was.h / now.h), edit.frame_size(old)
     boxes = [visible_box(each) for each in new.frames.values() if each[..., 3].any()] or [now]
-    x, y = was.x + was.w / 2, was.y + was.h
+    x, y = was.x + was.w / 2, float(was.y + was.h)
     feet = now.x + now.w / 2, now.y + now.h
     reach = (
         max(feet[0] - box.x for box in boxes),
