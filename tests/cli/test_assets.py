@@ -2,6 +2,10 @@
 
 import zipfile
 
+from playloom.runtime.balance import offline_copy
+
+from tests.runtime.starters.playing import save
+from tests.support.figures import CLIPS, with_clips
 from tests.support.games import GOOD
 from tests.support.pixel_art import encode, sprite
 
@@ -52,3 +56,19 @@ def test_a_tidy_swap_ships_no_draft_but_keeps_what_a_script_names(studio, tmp_pa
     ]
     studio.run("undo")
     assert pictures() == before
+
+
+def test_a_figure_is_shown_renamed_and_brought_back_with_its_offline_copy(studio):
+    theme = 'const THEME = {atlases: {elf: "assets/elf.clips.json"}};'
+    files = {"game/theme.js": theme, "game/balance.json": "{}"}
+    studio.configure('browser = "/no/such/browser"')
+    studio.create(files | {"game/kit/offline.js": offline_copy.script(b"{}").decode()})
+    save(with_clips("elf").files, studio.root / "game")
+    shown = studio.run("assets", "show", "elf", "--json").json
+    assert {name: clip["frames"] for name, clip in shown["clips"].items()} == CLIPS
+    studio.run("assets", "rename", "elf", "imp")
+    assert '"assets/imp.clips.json":{"frames"' in studio.read("game/kit/offline.js")
+    studio.run("undo")
+    names = sorted(file.name for file in (studio.root / "game/assets").iterdir())
+    assert names == ["elf.clips.json", "elf.clips.png", "elf.png"]
+    assert "imp." not in studio.read("game/kit/offline.js")

@@ -2,7 +2,9 @@
 
 from playloom.runtime.imaging.edits import enlarge
 
+from tests.runtime.starters.playing import save
 from tests.support.endpoint import Say, call
+from tests.support.figures import with_clips
 from tests.support.pixel_art import encode, load, over, sprite
 
 
@@ -45,3 +47,14 @@ def test_a_drawn_sprite_can_be_read_back_to_draw_a_variant(studio):
     drawn = call("make_sprites", sprites=[{"name": "dot", "svg": svg}])
     done = studio.create().ask(drawn, call("assets", action="show", path="dot"), "Done.")
     assert svg in done.events("tool.finished")[1]["output"]
+
+
+def test_an_agent_is_shown_a_figures_clips(studio):
+    studio.create()
+    save(with_clips("elf").files, studio.root / "game")
+    done = studio.ask(
+        call("assets", action="list"), call("assets", action="show", path="elf"), "Ok"
+    )
+    listing, show = done.events("tool.finished")
+    assert listing["output"].endswith("frames in elf.clips.json") and "\n" not in listing["output"]
+    assert "move (4 frames" in show["output"] and show["images"][0]["name"] == "clips of elf"

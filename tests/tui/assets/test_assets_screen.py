@@ -8,7 +8,9 @@ from playloom.runtime.audio.effects import effect
 from playloom.runtime.audio.files import encode as encode_sound
 from playloom.runtime.imaging.edits import enlarge
 
+from tests.runtime.starters.playing import save
 from tests.support.endpoint import Say, write
+from tests.support.figures import with_clips
 from tests.support.pixel_art import encode, load, over, sprite
 from tests.tui.driver import using
 
@@ -105,3 +107,14 @@ async def test_during_a_run_new_assets_come_at_once_and_a_rename_waits_for_its_e
         gate.set()
         await user.until(lambda: not (game / "hero.png").exists())
     assert studio.read("game/late.js") == studio.read("game/more.js") == 'load("knight.png")'
+
+
+async def test_keys_go_through_a_figures_clips_and_directions(game):
+    save(with_clips("elf").files, game)
+    async with using(game.parent) as user:
+        user.press("f4")
+        await user.sees("3 assets", "idle · right · 1/4", "move (4 frames")
+        user.press("full_stop", "t")
+        await user.sees("move · down · 2/4")
+        user.press("comma", "comma")
+        await user.sees("die · down · 4/4")
