@@ -60,6 +60,6 @@ def _describe_project(workspace: Workspace) -> dict[str, str]:
         f"{project.game_prefix}{project.settings.entry}. The design folder is {design}/, and "
         f"the art folder, for what does not ship, is {art}/. "
         f"{_player_place(project)}Platforms: {', '.join(project.settings.platforms)}.\n"
-        f"Files when you began:\n{describe_files(files_under(workspace, '.'), 50)}",
+        f"Files, as last listed:\n{describe_files(files_under(workspace, '.'), 50)}",
         "The engine": engine_for(project).briefing(project),
     }

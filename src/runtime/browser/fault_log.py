@@ -129,8 +129,8 @@ class FaultLog:
     def _clue(self, event: Json) -> None:
         frames = _frames(event.get("stackTrace"))
         match [argument.get("value") for argument in event["args"]]:
-            case ["playloom-clue", "not-a-number" | "bad-shader" as code, str(message)]:
-                self.add(code, one_line(message, 400), **self.location(frames))
+            case ["playloom-clue", "not-a-number" | "bad-shader" | "shader-error" as code, text]:
+                self.add(code, one_line(str(text), 400), **self.location(frames))
             case ["playloom-clue", "state-nan" | "negative-lives" as code, text, path, _]:
                 self.add(code, one_line(str(text), 400), subject=str(path))
             case ["playloom-clue", "scrolls", str(control)]:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ..playtest.playtester import Playtester
     from ..playtest.playthrough.player import Player
 
-_ONE_STAGE = re.compile(r"(phone-)?stage-\d+")
+_ONE_STAGE = re.compile(r"(phone-)?(title|stage-\d+)")
 
 
 class Checks:

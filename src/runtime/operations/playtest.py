@@ -9,12 +9,12 @@ from .context import Context
 from .operation import Operation, Output
 
 _PICTURES = {
-    "stages": "each stage that the player reached, and its last moment",
+    "stages": "the title, each stage that the player reached, and its last moment",
     "stopped": "where the player stopped, at full size",
-    "phone-stages": "the stages on a phone",
+    "phone-stages": "the stages on a phone, played with keys, so touch buttons may be hidden",
     "contact_sheet": "moments of blind play",
     "screenshot": "a moment of blind play",
-    "phone": "blind play on a phone",
+    "phone": "blind play on a phone, by touch",
 }
 
 
@@ -54,12 +54,10 @@ def describe_pictures(report: Report) -> str:
 
 
 def _kinds_shown(report: Report) -> list[str]:
-    """The playthrough's pictures take the place of blind play's, unless that found an error."""
+    """The playthrough's sheet takes the place of blind play's, unless that found an error."""
     evidence = report.evidence
     own_error = any(not (f.in_playthrough or f.code == NO_LONGER_BEATEN) for f in report.errors)
     kinds = ["stages", "stopped", "phone-stages"]
     if own_error or "stages" not in evidence:
         kinds.append("contact_sheet" if "contact_sheet" in evidence else "screenshot")
-    if own_error or "phone-stages" not in evidence:
-        kinds.append("phone")
-    return [kind for kind in kinds if kind in evidence]
+    return [kind for kind in (*kinds, "phone") if kind in evidence]

@@ -85,13 +85,13 @@ class FullPlaytest:
             self._activity = "playing it to the end"
             result = await self._playthrough if self._playthrough else None
             if result and result.playthrough.beaten:
-                await self._drop_mistaken_errors(result)
+                await self._drop_mistaken_findings(result)
             self._activity = "saving its pictures"
             return await asyncio.to_thread(self._report, result)
         finally:
             await _cancel(reporting, self._phone)
 
-    async def _drop_mistaken_errors(self, result: Result) -> None:
+    async def _drop_mistaken_findings(self, result: Result) -> None:
         self._outcome.findings = [
             fault
             for fault in self._outcome.findings

@@ -59,8 +59,8 @@ class Outcome:
         if self.steered and not self.second_round:
             not_reached = ("a second round",) if self.ended else ("an ending", "a second round")
         if through := self.playthrough:
-            known = ("an ending",) if through.playthrough.beaten else ()
-            not_reached = (*through.not_reached, *(n for n in not_reached if n not in known))
+            known = {"an ending": through.playthrough.beaten, "a second round": through.restarted}
+            not_reached = (*through.not_reached, *(n for n in not_reached if not known[n]))
         report = Report(
             verdict=verdict_of(findings, conclusive=self.steered and not self.pinned_left_out),
             findings=findings,
@@ -77,7 +77,8 @@ class Outcome:
     def _summary(self, errors: int, not_reached: tuple[str, ...]) -> str:
         sentences = [f"{count(errors, 'error')}."] if errors else []
         if self.seconds >= 1:
-            sentences.append(f"Played {self.seconds:.0f} game seconds.")
+            played = "Also played blind for" if self.playthrough else "Played"
+            sentences.append(f"{played} {self.seconds:.0f} game seconds.")
         if self.controls:
             controls = (_CONTROL_NAMES.get(control, control) for control in self.controls)
             named = (f"key {name.upper()}" if len(name) == 1 else name for name in controls)
@@ -116,6 +117,8 @@ def merge_findings(
     kept = list(unique.values())
     if any(fault.code in _MISSING_CODE for fault in kept):
         kept = [fault for fault in kept if fault.code not in _EXPLAINED_BY_MISSING_CODE]
+    if any(fault.code == "blank" for fault in kept):  # Its remedy points to the shader's warning.
+        kept = [fault for fault in kept if fault.code != "shader-error"]
     return tuple(sorted(kept, key=lambda fault: not fault.is_error))
 
 

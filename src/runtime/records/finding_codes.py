@@ -23,6 +23,7 @@ ERRORS = {
     "blank": "Heed any bad-shader or not-a-number warning first. "
     "Check that drawing is reached, that its coordinates are numbers inside the canvas, "
     "that its colours differ from the background, and that nothing clears or covers it afterwards.",
+    "shader-error": "Correct the shader at the line that the bad-shader warning names.",
     "off-screen": "Fix the position, margin or transform that puts the game outside the window.",
     "missing-script": "Write the file, or correct the path. Letter case matters.",
     "missing-page": "Write that page, or correct the link. Letter case matters.",

@@ -155,5 +155,6 @@ class Report(Record):
             stages = [f"{each.name} {clock_time(each.seconds)}" for each in self.playthrough.stages]
             lines.insert(1, f"Stages: {first_few(stages, 40)}.")
         if self.playthrough and self.playthrough.never_ran:
-            lines.append(f"Code that never ran: {first_few(self.playthrough.never_ran, 12)}.")
+            names = first_few(self.playthrough.never_ran, 12)
+            lines.append(f"Code that never ran in the playthrough: {names}.")
         return "\n".join(lines)

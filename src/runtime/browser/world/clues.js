@@ -20,11 +20,20 @@ for (const [name, from] of [["fillRect", 0], ["arc", 0], ["translate", 0], ["mov
   });
 }
 
+/** Those with a mistake in their source. A library may compile one as a probe, but never uses it. */
+const miswrittenPrograms = new WeakSet();
+
 for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
+  wrap(prototype, "useProgram", (use) => function (program) {
+    if (miswrittenPrograms.delete(program)) logClue("shader-error", "The game draws with a shader that does not compile.");
+    use.call(this, program);
+  });
   wrap(prototype, "linkProgram", (link) => function (program) {
     link.call(this, program);
+    miswrittenPrograms.delete(program);
     if (this.getProgramParameter(program, this.LINK_STATUS) !== false) return;
     const logs = this.getAttachedShaders(program).map((shader) => this.getShaderInfoLog(shader));
+    if (logs.some((log) => /ERROR: \d+:\d+/.test(log))) miswrittenPrograms.add(program);
     logClue("bad-shader", `A WebGL program does not link: ${logs.join(" ")} ${this.getProgramInfoLog(program)}`);
   });
 }

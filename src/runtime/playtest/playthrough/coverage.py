@@ -42,7 +42,7 @@ class Coverage:
                 place = (name, parsed["startLine"], offset)
                 if ran:
                     self._ran.add(place)
-                elif re.match(r"[\w$]", function["functionName"]):
+                elif _is_written(function["functionName"], text):
                     before = text[: 2 * offset].decode("utf-16-le", "replace")
                     line = parsed["startLine"] + before.count("\n") + 1
                     self._not_run[place] = (line, well_formed(function["functionName"]))
@@ -63,3 +63,8 @@ def _source(page: Page, name: str, line: int, column: int) -> bytes:
     if len(lines) > _MAX_MEAN_LINE * (lines.count("\n") + 10):
         return b""
     return lines.split("\n", line)[-1][column:].encode("utf-16-le")
+
+
+def _is_written(name: str, source: bytes) -> bool:
+    """For a function with no name, Chromium makes one up from the words around it."""
+    return bool(re.match(r"[\w$]", name)) and name.encode("utf-16-le", "replace") in source

@@ -130,7 +130,8 @@ class FullPlaythrough:
         played = proof.recording.with_progress(progress)
         unique = {fault.identity: fault for fault in reversed(findings)}
         findings, blocked = list(reversed(unique.values())), proof.blocked_scripts
-        return Result(playthrough, findings, blocked, played, tuple(not_reached), evidence)
+        left = tuple(not_reached)
+        return Result(playthrough, findings, blocked, played, left, evidence, proof.restarted)
 
 
 def _ran_out(attempt: Attempt) -> bool:

@@ -117,6 +117,12 @@ class Progress:
             visits.append(Visit(mark.stage, start, following.frame))
         return [visit for visit in visits if visit.frames]
 
+    def until_lost(self, visit: Visit) -> Visit:
+        """Less the screen that says so, if the visit ended in a loss."""
+        last = [mark for mark in self.marks if visit.start < mark.frame < visit.end][-1:]
+        lost = next((mark.frame for mark in last if mark.result == "lost"), visit.end)
+        return Visit(visit.stage, visit.start, lost)
+
     def stages(self) -> tuple[Stage, ...]:
         frames = Counter[str]()
         for visit in self.visits():

@@ -33,6 +33,7 @@ class Proof:
     state: State = field(default_factory=State)
     out_of_time: bool = False
     aborted: bool = False
+    restarted: bool = False
 
 
 async def prove(
@@ -53,8 +54,9 @@ class _Prover:
         self._proof = Proof(recording)
         self._coverage = coverage
         self._careful = careful
-        visits = visits_to_picture(recording.progress())
-        self._due = {_middle(visit): visit for visit in visits}
+        progress = recording.progress()
+        visits = [progress.until_lost(visit) for visit in visits_to_picture(progress)]
+        self._due = {_moment_to_picture(visit): visit for visit in visits}
         self._looked_blank: set[Visit] = set()
 
     async def run(self, site: Site, end: int, deadline: float) -> Proof:
@@ -66,6 +68,7 @@ class _Prover:
                 async with asyncio.timeout_at(deadline):
                     await self._coverage.start(page)
                     await replay.start()
+                    proof.album.title = await page.screenshot()
                     await self._play(replay, end)
                     proof.progress, proof.state = deepcopy(replay.progress), await replay.state()
                     await self._after_the_end(replay)
@@ -98,7 +101,9 @@ class _Prover:
         if replay.progress.stage != visit.stage or await page.evaluate("__playloom.lacksDrawing()"):
             return
         proof.album.stages[visit.stage] = png
-        if visit.frames < PAUSE_FRAMES or not (fault := await stage_checks.unseen(page, png)):
+        steered = replay.recording.moving_frames(visit.start, visit.end) > PAUSE_FRAMES
+        fault = await stage_checks.unseen(page, png, steered)
+        if visit.frames < PAUSE_FRAMES or not fault:
             return
         if visit in self._looked_blank:
             proof.findings.append(fault.model_copy(update={"subject": visit.stage or ""}))
@@ -124,14 +129,16 @@ class _Prover:
                 return
             proof.album.ending = await page.screenshot()
             fault = await stage_checks.no_restart(page)
+            proof.restarted = await page.evaluate("__playloom.readState()?.result !== 'won'")
         proof.findings += filter(None, [await stage_checks.missing_page(page) or fault])
 
 
-def _middle(visit: Visit) -> int:
-    """Where a play pauses anyway, if the visit is long enough."""
-    middle = visit.start + visit.frames // 2
-    pause = middle // PAUSE_FRAMES * PAUSE_FRAMES
-    return pause if visit.frames >= 4 * PAUSE_FRAMES else middle
+def _moment_to_picture(visit: Visit) -> int:
+    """Past the middle, which on a race track is the start again. If the visit is long enough, it
+    is where a play pauses anyway."""
+    if visit.frames < 4 * PAUSE_FRAMES:
+        return visit.start + visit.frames // 2
+    return (visit.start + visit.frames * 5 // 8) // PAUSE_FRAMES * PAUSE_FRAMES
 
 
 def frame_of(fault: Finding) -> int:

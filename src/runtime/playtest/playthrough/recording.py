@@ -9,6 +9,8 @@ from ...browser.page import Screen
 from ...records.base import Record
 from .progress import Mark, Progress
 
+_MOVING_KEYS = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "KeyW", "KeyA", "KeyS", "KeyD"}
+
 
 class Recording(Record):
     seed: int
@@ -34,6 +36,14 @@ class Recording(Record):
                 verb = "rightclick" if held.button == "right" else "click"
                 steps.append(f"{verb} {held.pointer[0]} {held.pointer[1]}")
         return tuple(steps)
+
+    def moving_frames(self, start: int, end: int) -> int:
+        """For how many frames between these an arrow or one of WASD is held."""
+        return sum(
+            max(min(following.frame, end) - max(held.frame, start), 0)
+            for held, following in pairwise([*self.inputs, Held(end)])
+            if _MOVING_KEYS.intersection(held.keys)
+        )
 
     def with_progress(self, progress: Progress) -> "Recording":
         return self.model_copy(update={"marks": tuple(progress.marks), "frames": progress.frames})

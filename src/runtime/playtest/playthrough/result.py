@@ -6,8 +6,6 @@ from ...browser.fault_log import ScriptUse
 from ...records.playtest import Finding, Playthrough
 from .recording import Recording
 
-_MOVING_KEYS = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "KeyW", "KeyA", "KeyS", "KeyD"}
-
 
 @dataclass(frozen=True)
 class Result:
@@ -18,6 +16,8 @@ class Result:
     """The inputs on a desktop, and how their replay went."""
     not_reached: tuple[str, ...] = ()
     evidence: dict[str, str] = field(default_factory=dict)
+    restarted: bool = False
+    """After the win, another round was begun."""
 
     @property
     def steered(self) -> bool:
@@ -29,5 +29,5 @@ class Result:
         """Whether a finding of blind play shows only that it did not know how to play."""
         if not self.steered or fault.code not in ("never-starts", "ignores-input"):
             return False
-        moved = any(_MOVING_KEYS.intersection(held.keys) for held in self.recording.inputs)
+        moved = self.recording.moving_frames(0, self.recording.frames) > 0
         return not blind_play_steered or (not fault.subject and moved)

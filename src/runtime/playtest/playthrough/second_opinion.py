@@ -1,4 +1,4 @@
-"""Tests blind play's errors against a win's inputs, as it may only not have known how to play."""
+"""Tests blind play's findings against a win's inputs, as it may only not have known how to play."""
 
 import asyncio
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from .player_run import PlayerRun
 from .recording import Recording
 
 MAX_SECONDS = 20
-"""Of real time, for each error."""
+"""Of real time, for each finding."""
 _GRACE_FRAMES = 5 * PAUSE_FRAMES
 
 
@@ -24,7 +24,7 @@ async def is_mistaken(site: Site, fault: Finding, steps: Sequence[str], win: Rec
     """`steps` are those of the blind play that found `fault`."""
     with suppress(TimeoutError, GameAborted, LabelNotFound):
         async with asyncio.timeout(MAX_SECONDS):
-            if fault.code == "dead-control":
+            if fault.code in ("dead-control", "silent-control"):
                 return await _needs_controls(site, fault.subject.split(), win)
             if fault.code == "frozen":
                 return await _plays_on(site, steps, win)

@@ -15,8 +15,9 @@ _KEYS = ("Enter", "Space", "Escape", "p", "r", "1", "Left", "Right", "Up", "Down
 _MAX_CLICKS = 8
 
 
-async def unseen(page: Page, png: bytes) -> Finding | None:
-    """Why the game cannot be seen now, if that is so."""
+async def unseen(page: Page, png: bytes, steered: bool = False) -> Finding | None:
+    """Why the game cannot be seen now, if that is so. Unless something is `steered` in this
+    stage, a caption may be all that it has to show."""
     seen = await page.look()
     lost = None if seen.canvas else await page.evaluate("__playloom.lostCanvas()")
     if lost and lost["outside"] and not seen.buttons:
@@ -26,6 +27,8 @@ async def unseen(page: Page, png: bytes) -> Finding | None:
     over = seen.canvas and any(seen.canvas.contains(text.x, text.y) for text in seen.texts)
     if seen.canvas_colour is not None and not over:
         return finding("blank", "The canvas is blank: it shows one flat colour.", **page.moment())
+    if steered and seen.scene and seen.scene.bare:
+        return finding("blank", "The canvas is blank: it shows only its HUD.", **page.moment())
     return None
 
 

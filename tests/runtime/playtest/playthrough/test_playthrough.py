@@ -8,6 +8,13 @@ from tests.support.staged_game import PAGE, PLAYER, changed
 
 pytestmark = [pytest.mark.browser, pytest.mark.asyncio(loop_scope="module")]
 IN_CAVE = "function update() {\n  if (level === 1 && player.x > 60) %s;"
+BAD_SHADER = """if (!window.gl) {
+  gl = document.createElement("canvas").getContext("webgl");
+  const program = gl.createProgram(), shader = gl.createShader(gl.FRAGMENT_SHADER);
+  gl.shaderSource(shader, "void main() { gl_FragColor = vec4(1.0) * 2; }");
+  gl.compileShader(shader); gl.attachShader(program, shader); gl.linkProgram(program);
+  gl.useProgram(program);
+}"""
 
 
 def codes(result):
@@ -28,12 +35,14 @@ async def test_a_win_has_its_stages_times_and_pictures_on_both_screens(tester, g
         ("peak", 2),
     ]
     assert report.playthrough.never_ran == ("neverCalled (index.html:16)",)
+    assert report.not_reached == ()
     for prefix in ("", "phone-"):
         kinds = [f"{prefix}{kind}" for kind in ("stage-1", "stage-2", "stage-3", "ending")]
         pictures = [Image.open(tmp_path / report.evidence[kind]).convert("RGB") for kind in kinds]
         skies = [picture.getpixel((5, 5)) for picture in pictures]
         assert skies == [(34, 119, 51), (51, 51, 68), (102, 136, 170), (102, 136, 170)]
         assert pictures[2] != pictures[3]
+        assert Image.open(tmp_path / report.evidence[f"{prefix}title"]).size == pictures[0].size
         assert pictures[0].width == (390 if prefix else 1024)
 
 
@@ -117,6 +126,14 @@ async def test_a_player_that_cannot_run_is_told_why(play_through, player, words)
         (in_cave("boss.hp--"), "exception"),
         (in_cave("for (;;)"), "hang"),
         (in_cave("score += undefined"), "state-nan"),
+        (
+            changed(
+                "  if (level === null) return pen",
+                '  if (level === 1) return pen.fillText("Lives 3", 10, 20);\n'
+                "  if (level === null) return pen",
+            ),
+            "blank",
+        ),
         (in_cave("window.art ??= Object.assign(new Image(), { src: 'a.png' })"), "missing-picture"),
         (
             changed(
@@ -151,6 +168,12 @@ async def test_a_player_that_throws_is_excused_by_a_fault_in_that_stage(
     trip = "  if (state.stage === 'cave' && isNaN(score)) oops;\n  if (!state"
     page, player = changed("function update() {", spoil), changed("  if (!state", trip, PLAYER)
     assert codes(await play_through(page, player)) == expected
+
+
+async def test_a_shader_that_does_not_compile_is_an_error_once_it_is_used(play_through):
+    assert codes(await play_through(in_cave(BAD_SHADER))) == ["bad-shader", "shader-error"]
+    probe = changed("gl.useProgram(program);", "", BAD_SHADER)
+    assert codes(await play_through(in_cave(probe))) == ["bad-shader"]
 
 
 async def test_a_loop_that_an_exception_ends_is_one_fault(play_through):
