@@ -28,6 +28,7 @@ MODULES = {
     "app": ("app", "watch", "own"),
     "art": ("art",),
     "assets": ("assets",),
+    "packs": ("packs",),
     "sound": ("sound",),
     "mcp": ("mcp",),
     "doctor": ("doctor",),

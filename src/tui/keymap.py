@@ -24,6 +24,7 @@ _SECTIONS = {
     "Versions": "screens.versions:VersionsScreen",
     "Files": "screens.files:FilesScreen",
     "Assets": "assets.screen:AssetsScreen",
+    "Packs": "assets.packs:PacksScreen",
     "Preview": "panels.preview:PreviewPanel play.tuning:TuningPanel",
     "Playing": "play.controls:Controls",
     "Balance": "screens.balance:BalanceScreen",

@@ -109,7 +109,7 @@ def is_replaceable(project: Project, path: str) -> bool:
     if file.is_symlink() or not file.is_file() or not (is_asset(path) or path.endswith(".json")):
         return False
     origin = OriginRecords(project).origin(in_game(project, path), digest(file.read_bytes()))
-    return origin is not None and origin.source in ("stock", "drawn", "generated")
+    return origin is not None and origin.source in ("stock", "drawn", "generated", "pack")
 
 
 class Library:

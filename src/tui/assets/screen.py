@@ -24,6 +24,7 @@ from ..session import Session, SessionUpdate
 from ..widgets.blocks import Block, paragraph
 from ..widgets.field import Field
 from ..widgets.rows import Rows
+from .packs import PacksScreen
 from .prompts import Job, Prompts
 from .views import AssetRow, AssetView
 
@@ -47,6 +48,7 @@ class AssetsScreen(TwoPanes):
         Binding("t", "turn", "Turn", id="assets.turn"),
         Binding("c", "compare", "Compare", id="assets.compare"),
         Binding("i", "do('import_files')", "Import", id="assets.import"),
+        Binding("p", "packs", "Packs", id="assets.packs"),
         Binding("slash,ctrl+f", "search", "Search", id="assets.search"),
         Binding("f", "filter", "Filter", id="assets.filter"),
         Binding("n", "do('generate')", "New", id="assets.generate"),
@@ -76,7 +78,10 @@ class AssetsScreen(TwoPanes):
 
     def session_updated(self, update: SessionUpdate) -> None:
         if update.status or update.files:
-            self.run_worker(self._guarded(self._read()), group="library", exclusive=True)
+            self._reread()
+
+    def _reread(self) -> None:
+        self.run_worker(self._guarded(self._read()), group="library", exclusive=True)
 
     async def _guarded(self, work: Awaitable[None]) -> None:
         with self.app.showing_errors():
@@ -152,6 +157,9 @@ class AssetsScreen(TwoPanes):
     def action_search(self) -> None:
         self.remove_class("-reading")
         self.set_focus(self._search)
+
+    def action_packs(self) -> None:
+        self.app.push_screen(PacksScreen(self.session), lambda _: self._reread())
 
     def action_filter(self) -> None:
         self._kind = _KINDS[(_KINDS.index(self._kind) + 1) % len(_KINDS)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from ...operations import balance, package, playtest
+from ...operations import balance, package, packs, playtest
 from ...operations.catalogue import operations_for
 from ...operations.context import Context
 from ...operations.operation import Operation, Output
@@ -64,6 +64,18 @@ class Sound(IntoFolder, MakeSounds):
     spooky, tense ...), under assets/ in the game's folder."""
 
 
+class SearchPacks(packs.SearchPacks, IntoFolder):
+    """Search free artists' packs of animated pixel art, tiles, backdrops, sounds and music. Give
+    all that a game needs at once, as ["ninja", "slime", "coin sound"]: results keep to one pack."""
+
+    out: str = Field(".", description="The game's folder, whose pack is preferred")
+
+
+class AddFromPacks(IntoFolder, packs.AddFromPacks):
+    """Download items that search_packs found, as ID or NAME=ID, into assets/ in the game's folder.
+    An animation is a sheet with a TexturePacker JSON that names its clips."""
+
+
 class Remix(IntoFolder):
     """Make a whole playable game for an idea from a starter, with art and sound, to build on."""
 
@@ -77,5 +89,6 @@ class Remix(IntoFolder):
 def served_tools() -> dict[str, type[Operation]]:
     """By name. An `external` operation is left out, as nothing here could ask the user first."""
     offered: list[type[Operation]] = [Playtest, Balance, Sprites, Sound, Remix, Package]
+    offered += [SearchPacks, AddFromPacks]
     offered += operations_for("mcp").values()
     return {each.tool_name(): each for each in offered if each.effect != "external"}

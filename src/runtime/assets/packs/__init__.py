@@ -1,0 +1,1 @@
+"""Artists' packs: our catalogue of them, its search, and turning an item into assets."""
