@@ -25,6 +25,7 @@ OPENING_SECONDS = _OPENING_FRAMES / FRAMES_A_SECOND
 _MAX_PAGE_CHANGES = 20
 _ALL_INPUT = ("keys", "buttons", "moves", "touches", "forms")
 _AS_TOUCH = {"click": "tap", "drag": "swipe", "mousedown": "touchdown"}
+_DESCRIBE = "function () { try { if (this !== window) return __playloom.describe(this) } catch {} }"
 _NAVIGATION_ERRORS = ("navigated", "context", "Promise was collected")
 """Chromium has no code for a call that a navigation cut off, only these words."""
 
@@ -152,17 +153,24 @@ class Page:
         return await self.watchdog.watch(self._tab.screenshot(optimizeForSpeed=True), self.faults)
 
     async def evaluate(self, code: str) -> Any:
-        return await self._evaluate(code, awaitPromise=True, returnByValue=True)
+        options = {"expression": code, "awaitPromise": True, "returnByValue": True}
+        return (await self._result("Runtime.evaluate", **options)).get("value")
 
-    async def run_script(self, code: str) -> object:
-        """Its last value, if that is plain. A promise would wait for a clock that stands still."""
-        return await self._evaluate(f"{{{code}\n}}")
+    async def run_script(self, code: str) -> str | None:
+        """Its last value, in words. A promise is not awaited, as the clock stands still."""
+        last = await self._result("Runtime.evaluate", expression=f"{{{code}\n}}")
+        if last["type"] == "object" and last.get("subtype") in (None, "array"):
+            call = {"objectId": last["objectId"], "functionDeclaration": _DESCRIBE}
+            last = await self._result("Runtime.callFunctionOn", **call)
+        if "value" not in last:
+            return last.get("unserializableValue")
+        return last["value"] if last["type"] == "string" else json.dumps(last["value"])
 
-    async def _evaluate(self, code: str, **options: bool) -> Any:
-        answer = await self.call("Runtime.evaluate", expression=code, **options)
+    async def _result(self, method: str, **params: object) -> Json:
+        answer = await self.call(method, **params)
         if details := answer.get("exceptionDetails"):
             raise ScriptError(exception_text(details))
-        return answer["result"].get("value")
+        return dict(answer["result"])
 
     async def call(self, method: str, **params: object) -> Json:
         return await self.watchdog.watch(self._tab.call(method, **params), self.faults)

@@ -114,7 +114,7 @@ function state() {
 Object.defineProperty(window, "__playloom", {
   value: {
     input, tick, advance, look, spots, locate, scrollToStage, lostCanvas, overflow, state, forget,
-    follow, readState, describeState, aside, drawOwed, lacksDrawing, timers, view,
+    follow, readState, describe, describeState, aside, drawOwed, lacksDrawing, timers, view,
     drawForWatcher,
     builtins: { Array, Map, Set, Element },
     realNow: real.now,

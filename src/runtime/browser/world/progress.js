@@ -102,10 +102,8 @@ function auditState() {
   }
 }
 
-/** The state for a report: short, and whole enough to tell whether it changes. */
-function describeState() {
-  const exposed = readState();
-  if (!exposed) return { text: "", problem: progress.problem, hash: 0, detailed: false };
+/** JSON of any value, however large or circular. @param {unknown} whole */
+function describe(whole) {
   const seen = new Set();
   const plain = (/** @type {string} */ _, /** @type {unknown} */ value) => {
     if (typeof value === "number") return Number.isFinite(value) ? Math.round(value * 100) / 100 : String(value);
@@ -115,7 +113,14 @@ function describeState() {
     seen.add(value);
     return value;
   };
-  const text = aside(() => JSON.stringify(exposed, plain)) ?? "";
+  return aside(() => JSON.stringify(whole, plain)) ?? "";
+}
+
+/** The state for a report: short, and whole enough to tell whether it changes. */
+function describeState() {
+  const exposed = readState();
+  if (!exposed) return { text: "", problem: progress.problem, hash: 0, detailed: false };
+  const text = describe(exposed);
   const detailed = Object.keys(exposed).some((name) => !["stage", "stages", "result", "winAt"].includes(name));
   return { text: text.slice(0, 1200), problem: "", hash: mixText(0, text), detailed };
 }

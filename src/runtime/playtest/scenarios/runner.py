@@ -67,7 +67,7 @@ class ScenarioRunner:
         self._page = page
         self._record = record
         self.shots: list[Shot] = []
-        self.values: list[tuple[int, object]] = []
+        self.values: list[tuple[int, str]] = []
         """What `js` steps gave, with each step's number."""
         self.played: list[str] = []
         """Steps that do the same again. Of one that failed, only the time that it took is kept."""
@@ -134,9 +134,9 @@ def sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
-async def describe(page: Page, values: list[tuple[int, object]]) -> str:
+async def describe(page: Page, values: list[tuple[int, str]]) -> str:
     seen = await page.look()
-    lines = [f"Step {n} gave {one_line(str(value), 600)}." for n, value in values[-_MAX_VALUES:]]
+    lines = [f"Step {n} gave {one_line(value, 600)}." for n, value in values[-_MAX_VALUES:]]
     lines.append(f"At the end {_describe_text(seen)}.")
     if buttons := [b for b in seen.buttons if not b.cover][:20]:
         names = (f"{one_line(b.label or b.name, 24)} ({b.x} {b.y})".lstrip() for b in buttons)

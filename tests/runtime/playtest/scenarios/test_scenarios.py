@@ -111,10 +111,12 @@ async def test_a_script_that_throws_a_string_is_quoted(tester, game):
 
 
 @pytest.mark.asyncio(loop_scope="module")
-async def test_a_script_tells_a_plain_value_and_no_object(tester, game):
+async def test_a_script_tells_its_value_even_if_that_is_circular(tester, game):
     steps = ["wait 0.1", "js 6 * 7", "js window", "js JSON.stringify([document.hidden])"]
+    steps += ["js const card = { up: true }; card.twin = card; [card]"]
     report = await tester.replay(game(SCORED), scenario_file.check({"steps": steps}))
-    assert "Step 2 gave 42. Step 4 gave [false]. At the end" in report.summary
+    circular = 'Step 5 gave [{"up":true,"twin":"…"}].'
+    assert f"Step 2 gave 42. Step 4 gave [false]. {circular} At the end" in report.summary
 
 
 @pytest.mark.asyncio(loop_scope="module")
