@@ -37,10 +37,13 @@ INSTRUMENTS = {
     "pluck": Instrument(_harmonics(12, 0.95), 0.002, 4.5, 9, 0.2),
     "bell": Instrument((1, 0.12, 0.36, 0, 0.05, 0, 0.16), 0.002, 3.2, 4, 0.55),
     "marimba": Instrument((1, 0.05, 0, 0.55, 0, 0, 0, 0, 0, 0.14), 0.002, 7, 20, 0.2),
+    "harp": Instrument((1, 0.42, 0.2, 0.1, 0.05, 0.03), 0.003, 3, 5, 0.45),
+    "strings": Instrument(_harmonics(12, 1.25), 0.07, 0.15, 0, 0.22, 0.005, 0.0035),
+    "fuzz": Instrument(_harmonics(28, 0.85, 0.6), 0.003, 2, 7, 0.03, 0, 0.006),
     "pad": Instrument(_harmonics(8, 1.5), 0.22, 0.1, 0, 0.45, 0, 0.005),
     "bass": Instrument((1, 0.65, 0.42, 0.24, 0.15, 0.1, 0.05), 0.005, 1.3, 3, 0.04),
 }
-DRUMS = ("kick", "snare", "hat", "open", "tom", "wood", "crash")
+DRUMS = ("kick", "snare", "hat", "open", "tom", "low", "wood", "crash")
 
 
 def note(name: str, pitch: int, seconds: float) -> Samples:
@@ -89,6 +92,8 @@ def drum(name: str) -> Samples:
             wave = hiss(5500, 11000, 0.26) * 0.7
         case "tom":
             wave = thump(210, 112, 0.3)
+        case "low":
+            wave = thump(150, 78, 0.42) * 1.15
         case "wood":
             wave = thump(1000, 840, 0.06) * 0.8
         case _:

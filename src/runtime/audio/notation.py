@@ -15,7 +15,7 @@ MAX_BEATS = 8000
 _NAME = r"([a-g])([#♯b♭]?)"
 _SEMITONES = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
 _ACCIDENTALS = {"": 0, "#": 1, "♯": 1, "b": -1, "♭": -1}
-_GAINS = {"pad": 0.4, "bass": 0.85, "drums": 0.8}
+_GAINS = {"pad": 0.4, "bass": 0.85, "fuzz": 0.7, "drums": 0.8}
 
 
 def read_key(text: str) -> tuple[int, str | None]:
