@@ -1,11 +1,11 @@
 """`playloom sound`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
-from ..runtime.assets.stock.specs import EffectSpec, MusicSpec
+from ..runtime.assets.stock.specs import EffectSpec, MusicSpec, Variant
 from ..runtime.operations.sounds import MakeSounds
 from ..runtime.records.errors import UsageError, explain
 from ..runtime.settings import hints
@@ -22,6 +22,7 @@ def sound() -> None:
     Examples:
       playloom sound effect jump coin boom=explosion
       playloom sound music spooky --tempo 100 --key "D minor" -o out
+      playloom sound music heroic --variants boss,win,lose
     """
 
 
@@ -40,25 +41,38 @@ def effect(effects: tuple[str, ...], pitch: float, length: float, seed: int, **s
     make(MakeSounds.model_construct(effects=specs), **saving)  # with no limit on their number
 
 
+def _variants(context: click.Context, option: click.Parameter, text: str) -> list[str]:
+    words, known = text.lower().replace(",", " ").split(), get_args(Variant)
+    if unknown := [word for word in words if word not in (*known, "all")]:
+        raise click.BadParameter(f"`{unknown[0]}` is none of {', '.join(known)} and all.")
+    return [*known] if "all" in words else words
+
+
 @sound.command()
 @click.argument("mood", default="")
 @click.option("--notes", type=PATH, help="A file of notes, instead of MOOD.")
 @click.option("--tempo", type=float, help="Beats a minute, from 40 to 240.")
 @click.option("--key", default="", help="Such as C, F# or 'A minor'.")
 @click.option("--name", default="music", show_default=True)
+@click.option(
+    "--variants", default="", metavar="LIST", callback=_variants,
+    help="Also write NAME-calm and so on: any of calm,tense,boss,win,lose, or all.",
+)  # fmt: skip
 @click.option("--wav", is_flag=True, help="Write WAV, not Ogg Vorbis.")
 @seed_option
 @saving_options
 def music(
     mood: str, notes: Path | None, tempo: float | None, key: str, name: str, wav: bool, seed: int,
-    **saving: Any,
+    variants: list[Variant], **saving: Any,
 ) -> None:  # fmt: skip
     """Make a seamless loop, in a MOOD or from written notes."""
     if bool(mood) == bool(notes):
         moods = hints.command("sound", "list")
         raise click.UsageError(f"Give either a MOOD or --notes. `{moods}` has the moods.")
     written = read_drawing_or_notes(notes) if notes else ""
-    spec = MusicSpec(name=name, mood=mood, tempo=tempo, key=key, seed=seed, notes=written)
+    spec = MusicSpec(
+        name=name, mood=mood, tempo=tempo, key=key, seed=seed, notes=written, variants=variants
+    )
     make(MakeSounds(music=[spec], music_as_wav=wav), **saving)
 
 

@@ -111,7 +111,8 @@ class Band:
     def _bass(self, section: Section, chord: int, until: int) -> None:
         root, (main, other) = self.root(chord), self.mood.bass.split()
         if section.energy == 0:
-            return self.play("bass", 0, 16, root, 0.6)
+            self.play("bass", 0, 16, root, 0.6)
+            return
         third, fifth = (self.pitch(chord + n, chord) - self.pitch(chord, chord) for n in (2, 4))
         offsets = {"1": 0, "3": third, "5": fifth - 12 * (root > 41), "8": 12}
         for step, length, mark in hits((other if section.figure == "other" else main)[:until]):

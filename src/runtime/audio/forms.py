@@ -1,6 +1,5 @@
 """The sections of a piece: their order, and who plays what in each."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -36,6 +35,7 @@ _SECTIONS = (
     Section(11, "C'", "melody", 2, "other", "chords harmony", "fill"),
     Section(13, "B", "solo", 1, "main", "counter"),
     Section(14, "B'", "melody", 3, "main", "chords counter", "stop"),
+    Section(16, "V'", "melody", 1, "other", "harmony"),
     Section(12, "M", "second", 1, "other", "echo"),
     Section(4, "M", "solo", 0, "none", "chords echo", "roll"),
     Section(6, "A", "melody", 3, "main", "chords harmony"),
@@ -45,5 +45,5 @@ _SECTIONS = (
 
 
 def form(tempo: float) -> list[Section]:
-    count = max(math.ceil(MIN_SECONDS * tempo / 60 / BEATS), 5)
+    count = max(int(MIN_SECONDS * tempo / 60 / BEATS) + 1, 5)
     return [section for section in _SECTIONS if section.rank <= count]

@@ -30,7 +30,8 @@ _ANSWERS = ("x---x-x-x-----..", "x-----x-x-----..", "x-x-x---x-----..", "x--x--x
 _CADENCES = ("x-x-x---------..", "x---x---------..")
 _RUNS = ("x-x-x-x-x-x-x-x-", "x-x-x-xxx-x-x---", "x-xxx-x-x-xxx-x-")
 _CONTOURS = (
-    (0, 2, 4, 3), (0, 4, 3, 2), (4, 3, 2, 0), (2, 0, 2, 4), (0, 1, 2, 4), (2, 4, 2, 1), (4, 2, 3, 0),
+    (0, 2, 4, 3), (0, 4, 3, 2), (4, 3, 2, 0), (2, 0, 2, 4), (0, 1, 2, 4),
+    (2, 4, 2, 1), (4, 2, 3, 0),
 )  # fmt: skip
 _DEGREES = range(-7, 12)
 
@@ -61,7 +62,7 @@ def in_chord(degree: int, chord: int) -> bool:
 
 
 def write_phrases(mood: Mood, rng: random.Random) -> dict[str, Phrase]:
-    """`A` asks and `A'` answers. `B` and `C` contrast, `V` varies `A`, and `M` is its bare motif."""
+    """`A` asks and `A'` answers. `B` and `C` contrast, `V` varies `A`, and `M` is its motif."""
     verse = _degrees(rng.choice(mood.verse_chords.split()))
     bridge, third = (_degrees(each) for each in rng.sample(mood.bridge_chords.split(), 2))
     contour, *others = rng.sample(_CONTOURS, 3)
@@ -97,7 +98,9 @@ def counter_line(mood: Mood, bar: Bar, chord: int, previous: int) -> Bar:
 
     # It goes down where the melody goes up.
     centre, slope = min(bar.tune) - 4, -2 if bar.tune[-1] > bar.tune[0] else 2
-    return _fitted(mood, chord, rhythm, (centre - slope / 2, centre + slope / 2), previous, friction)
+    return _fitted(
+        mood, chord, rhythm, (centre - slope / 2, centre + slope / 2), previous, friction
+    )
 
 
 def _degrees(digits: str) -> list[int]:
@@ -114,7 +117,12 @@ def _question(
     second = _fitted(mood, chords[1], rng.choice(_ANSWERS), reply, end)
     third = _sequence(mood, first, chords[2], second.tune[-1], (1, 2, 0, -1))
     end = third.tune[-1]
-    return first, second, third, _fitted(mood, chords[3], rng.choice(_CADENCES), (end, end - 2), end)
+    return (
+        first,
+        second,
+        third,
+        _fitted(mood, chords[3], rng.choice(_CADENCES), (end, end - 2), end),
+    )
 
 
 def _answer(mood: Mood, question: Phrase, chords: tuple[int, int]) -> Phrase:

@@ -168,4 +168,6 @@ def variant_of(mood: Mood, variant: str) -> Mood:
             return replace(mood, tempo=tempo(1.4, 160, 200), pad="brass", drum_gain=0.9, swing=0)
         case "lose":
             return replace(mood, tempo=tempo(1, 110, 130), drum_gain=0.7, swing=0)
-    raise UsageError(f"`{variant[:40]}` is no variant. Choose from calm, tense, boss, win and lose.")
+    raise UsageError(
+        f"`{variant[:40]}` is no variant. Choose from calm, tense, boss, win and lose."
+    )

@@ -11,7 +11,8 @@ from .context import Context
 from .operation import Operation
 
 _ADVICE = (
-    "With the kit, list them in theme.js. Without it, start audio on the player's first input, "
+    "With the kit, list them in theme.js: K.music(name) crossfades to a variant, and the sounds "
+    "named win and lose are its stings. Without it, start audio on the player's first input, "
     "and loop music with a WebAudio buffer source, since <audio loop> leaves a gap."
 )
 

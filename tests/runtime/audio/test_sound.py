@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from playloom.runtime.audio.compose import compose, music
 from playloom.runtime.audio.effects import EFFECTS, effect
 from playloom.runtime.audio.files import encode, sound_info, waveform
+from playloom.runtime.audio.loudness import MUSIC_LUFS, loudness
 from playloom.runtime.audio.moods import MOODS
 from playloom.runtime.audio.notation import read_parts, read_score
 from playloom.runtime.audio.score import render_score
@@ -50,13 +51,14 @@ def test_a_decoded_loop_neither_clips_nor_clicks(mood):
     samples, _ = soundfile.read(io.BytesIO(encode(sound, "ogg")))
     assert len(samples) == len(sound.samples)
     assert samples.std() > 0.08 and np.abs(samples).max() < 0.95
+    assert loudness(samples) == pytest.approx(MUSIC_LUFS, abs=0.5)
     assert abs(samples[0] - samples[-1]) < min(0.02, np.abs(np.diff(samples)).max() / 5)
 
 
 @given(st.sampled_from([*MOODS]), st.integers(), st.sampled_from(["D major", " b MINOR "]))
 def test_music_has_every_part_and_stays_in_key(mood, seed, key):
     score = compose(mood, seed, 100, key)
-    assert score.beats == 64
+    assert score.beats == 112
     assert all(
         len(score.tracks[part].notes) >= 16 for part in ("melody", "chords", "bass", "drums")
     )

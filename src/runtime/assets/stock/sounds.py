@@ -30,9 +30,13 @@ def make_sounds(
     for loop in loops:
         batch.attempt(loop.name, partial(_music, loop, music_as))
     if batch.made:
-        waves = [(each.path.rpartition("/")[2], _wave(each.content)) for each in batch.assets]
-        batch.sheet = png(contact_sheet(waves, "#20242e", sizes=False))
+        batch.sheet = waveform_sheet(batch.assets)
     return batch
+
+
+def waveform_sheet(assets: Sequence[NewAsset]) -> bytes:
+    waves = [(each.path.rpartition("/")[2], _wave(each.content)) for each in assets]
+    return png(contact_sheet(waves, "#20242e", sizes=False))
 
 
 def _effect(spec: EffectSpec) -> Iterator[MadeAsset]:
@@ -46,12 +50,19 @@ def _music(spec: MusicSpec, suffix: str) -> Iterator[MadeAsset]:
     if spec.notes.strip():
         if spec.key:
             raise UsageError("Written notes have their own key. Leave `key` out.")
+        if spec.variants:
+            raise UsageError("Variants are made from a mood's theme, not from written notes.")
         tempo = 120 if spec.tempo is None else spec.tempo
         sound = render_score(read_score(read_parts(spec.notes), tempo))
     else:
         sound = music(spec.mood, spec.seed, spec.tempo, spec.key)
     source: Source = "drawn" if spec.notes.strip() else "generated"
-    yield _made(path, sound, source, music=[spec.model_dump(exclude_defaults=True)])
+    inputs = spec.model_dump(exclude_defaults=True)
+    yield _made(path, sound, source, music=[inputs])
+    for variant in dict.fromkeys(spec.variants):
+        sound = music(spec.mood, spec.seed, spec.tempo, spec.key, variant)
+        name = f"{path.rpartition('.')[0]}-{variant}.{suffix}"
+        yield _made(name, sound, source, music=[inputs])
 
 
 def _made(path: str, sound: Sound, source: Source, **inputs: JsonValue) -> MadeAsset:

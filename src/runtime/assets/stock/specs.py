@@ -11,6 +11,7 @@ from ...records.text import numbered_files
 from ..saving import NewAsset
 
 Style = Literal["smooth", "pixel"]
+Variant = Literal["calm", "tense", "boss", "win", "lose"]
 Scenery = Literal["backdrop", "tiles", "floor"]
 
 
@@ -44,6 +45,7 @@ class MusicSpec(Spec):
     tempo: float | None = None
     key: str = ""
     seed: int = 0
+    variants: list[Variant] = []
     notes: str = Field(
         "",
         description="instead of mood, lines like `piano: C4 E4:0.5 r:0.5 C4+G4:2` (:beats), "

@@ -114,6 +114,7 @@ const K = { W: 0, H: 0, scale: 1, time: 0, clock: 0, balance: {}, options: {}, m
       if (!K.result) scene.update?.(STEP);
     }
     scene.layout?.();
+    K.audio.follow((!K.result && scene.music?.()) || undefined);
     K.effects.update(STEP);
     K.input.settle();
     if (upcoming) enter(upcoming);

@@ -139,7 +139,7 @@
     if (score > 0)
       K.save("scores", [...K.scores(), score].sort((a, b) => b - a).slice(0, KEPT_SCORES));
     const best = K.scores();
-    K.play(won ? "win" : "lose");
+    K.sting(won ? "win" : "lose");
     const again = named("retry", () => K.go("play", retry));
     const options = retry && !won ? [again, restart("restart")] : [restart("again"), home()];
     K.after(0.7, () =>

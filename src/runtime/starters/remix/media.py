@@ -13,15 +13,12 @@ from ...assets.stock.sprites import sprite
 from ...assets.stock.things import find_thing
 from ...assets.stock.tiles import floor, tiles
 from ...assets.stock.twemoji import LICENCE, LINKED_CREDIT
-from ...audio.compose import music
-from ...audio.effects import effect
-from ...audio.files import encode
 from ...records.assets import OWN, Origin
 from ..catalogue import Role
 from .design import Design
+from .soundtrack import soundtrack
 from .sprite_choice import SpriteChoice
 
-_MENU_SOUNDS = ("click", "start", "powerup", "win", "lose")
 _PIXEL_CELLS = 21
 
 
@@ -44,17 +41,13 @@ def make_media(design: Design) -> Media:
     media = Media()
     # Encoders release the GIL, so the music can be made at the same time as the pictures.
     with ThreadPoolExecutor(1) as pool:
-        encoded_music = pool.submit(lambda: encode(music(mood(design), design.seed), "ogg"))
+        sounds = pool.submit(soundtrack, design, mood(design))
         for name, (stem, picture) in _pictures(design, media).items():
             path = media.images[name] = f"assets/{stem}.png"
             media.assets.append(NewAsset(path, png(picture), _origin(name, design)))
-        for name in (*design.starter.sounds, *_MENU_SOUNDS):
-            path = media.sounds[name] = f"assets/{name}.wav"
-            sound = encode(effect(name, design.seed), "wav")
-            media.assets.append(NewAsset(path, sound, _generated(name)))
-        path = media.sounds["music"] = "assets/music.ogg"
-        origin = _generated(f"{mood(design)} music")
-        media.assets.append(NewAsset(path, encoded_music.result(), origin))
+        for name, sound in sounds.result().items():
+            media.sounds[name] = sound.path
+            media.assets.append(sound)
     return media
 
 

@@ -80,6 +80,7 @@ const STAGE_NAMES = ROUNDS.map((_, index) => `round ${index + 1}`);
 K.scene("play", {
   enter: newGame,
   update,
+  music: () => game.boss && "musicBoss",
   draw() {
     const top = groundY() + 26;
     K.rect(-20, top, K.W + 40, K.H, THEME.palette.ground);

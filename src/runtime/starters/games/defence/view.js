@@ -169,6 +169,7 @@ const STAGE_NAMES = WAVES.map((wave, index) => `wave ${index + 1}${wave.boss ? "
 K.scene("play", {
   enter: newGame,
   update,
+  music: () => WAVES[game.wave - 1]?.boss && "musicBoss",
   layout() {
     K.frame(game.width, game.height, { top: 58, bottom: K.H - barTop(), left: 12, right: 12 });
   },

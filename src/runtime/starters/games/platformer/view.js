@@ -130,6 +130,7 @@ const STAGE_NAMES = LEVELS.flatMap((sections, index) => {
 K.scene("play", {
   enter: newGame,
   update,
+  music: () => game.metBoss && livingBoss() && "musicBoss",
   draw(g) {
     drawLand(g, game.map);
     drawThings();

@@ -94,6 +94,7 @@ const STAGE_NAMES = STAGES.flatMap((_, index) => [`stage ${index + 1}`, `stage $
 K.scene("play", {
   enter: newGame,
   update,
+  music: () => livingBoss() && "musicBoss",
   back: drawGround,
   draw,
   hud: drawHud,

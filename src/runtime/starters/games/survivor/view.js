@@ -109,6 +109,7 @@ const STAGE_NAMES = [
 K.scene("play", {
   enter: newGame,
   update,
+  music: () => livingBoss() && "musicBoss",
   back: () => K.floor(),
   draw,
   hud: drawHud,
