@@ -11,13 +11,17 @@ __all__ = ["AddFromPacks", "Item"]
 
 
 def find(project: Project, query: str) -> list[Item]:
-    """With no words, everything: the game's own pack first, and those that move before stills."""
+    """With no words, everything: the game's own pack first, and the figures with most clips."""
     used = packs_used(project.game)
     if query.strip():
         return search(query, used)
     return sorted(
         catalogue().values(),
-        key=lambda item: (item.pack.name not in used, item.kind != "figure", not item.group.clips),
+        key=lambda item: (
+            item.pack.name not in used,
+            item.kind != "figure",
+            -len(item.group.clips),
+        ),
     )
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.worker import Worker
 
 from ...runtime.records.errors import EXPECTED, explain
 from ...runtime.records.text import count
@@ -63,8 +64,9 @@ class PacksScreen(TwoPanes):
     def on_input_changed(self) -> None:
         self._restart("search", partial(self._find, self._search.value))
 
-    def _restart(self, group: str, work: Callable[[], Coroutine[None, None, None]]) -> None:
-        self.run_worker(work, group=group, exclusive=True)
+    def _restart(self, group: str, work: Callable[[], Coroutine[None, None, None]]) -> Worker[None]:
+        """Takes a function, since a coroutine that is cancelled before it starts warns."""
+        return self.run_worker(work, group=group, exclusive=True)
 
     async def _find(self, query: str) -> None:
         with self.app.showing_errors():
