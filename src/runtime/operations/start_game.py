@@ -1,6 +1,7 @@
 """Starts a new game from a starter. Of the files that exist, it replaces only a player."""
 
 import asyncio
+import posixpath
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
@@ -8,9 +9,12 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from ..assets.saving import record_path
+from ..assets.theme_atlases import THEME, without_atlas
+from ..balance import offline_copy
 from ..engines.catalogue import starter_for
 from ..engines.wins import player_path
 from ..records.errors import UsageError
+from ..records.sprites import CLIPS, COMPANIONS
 from ..settings.project import Project
 from ..starters.catalogue import Starter, bare_starter, starter_names, starters
 from ..starters.guide_index import guide
@@ -112,6 +116,13 @@ def files_to_write(project: Project, game: "Remix") -> dict[str, bytes | None]:
     return files
 
 
+def _shares_stem(name: str, others: list[str]) -> bool:
+    def stem(path: str) -> str:
+        return posixpath.splitext(path)[0].removesuffix(CLIPS)
+
+    return stem(name) in {stem(each) for each in others if each.endswith((".png", ".json"))}
+
+
 def _around_files(project: Project, game: "Remix", present: set[str]) -> "Remix":
     """The game less the files that exist, and with the tuning that exists."""
     from ..balance.merging import with_tuning
@@ -119,12 +130,17 @@ def _around_files(project: Project, game: "Remix", present: set[str]) -> "Remix"
     files, notes = dict(game.files), []
     if kept := sorted(files.keys() & present - {"balance.json"}):
         notes.append(f"Kept as they were: {', '.join(kept)}.")
-    for name in kept:
+    # The starter's clips would be drawn in place of the user's picture, or from the user's sheet.
+    foreign = [name for name in files if name not in present and _shares_stem(name, kept)]
+    for name in (name for name in foreign if name.endswith(".json") and THEME in files):
+        files[THEME] = without_atlas(files[THEME].decode(), name).encode()
+    for name in (*kept, *(name for name in foreign if name.endswith(COMPANIONS))):
         # Its record would credit the starter's artist with the user's file.
         files.pop(record_path(name, digest(files.pop(name))), None)
     if "balance.json" in present and "balance.json" in files:
         files |= with_tuning(files["balance.json"], (project.game / "balance.json").read_bytes())
         notes.append(_MERGED_TUNING)
+    files |= offline_copy.refreshed(files)
     if project_player(project):
         fate = "replaced" if game.player else "deleted"
         notes.append(f"{player_path(project)} was written for another game, and was {fate}.")

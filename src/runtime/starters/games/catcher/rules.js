@@ -7,6 +7,7 @@ const groundY = () => K.H - (K.H > K.W ? 190 : 64);
 const quota = () => Math.ceil(ROUNDS[game.round].quota * B.round.quotaScale);
 const level = (upgrade) => game.levels[upgrade] ?? 0;
 const reach = () => B.player.reach * (1 + 0.2 * level("wide"));
+const heroSize = () => reach() * 1.85;
 const maxLives = () => B.player.lives + level("tough");
 const multiplier = () =>
   Math.min(B.combo.maxMultiplier, 1 + Math.floor(game.combo / B.combo.perMultiplier));
@@ -68,6 +69,7 @@ function moveHero(hero, dt) {
   if ((K.pressed("action") || (K.pointer.pressed && !K.touching)) && hero.recharge <= 0) {
     Object.assign(hero, {
       dash: 0.14,
+      dashedAt: K.time,
       recharge: B.player.dashRecharge / (1 + 0.4 * level("swift")),
     });
     K.play("dash");
@@ -114,7 +116,7 @@ function moveBoss(boss, dt) {
   boss.x = K.W / 2 + Math.sin(boss.age * 0.7) * Math.min(K.W / 2 - 70, 380);
   boss.y = K.lerp(boss.y, 125 + Math.sin(boss.age * 3) * 14, 0.05);
   if ((boss.next -= dt) > 0) return;
-  boss.next = B.round.throwEvery;
+  Object.assign(boss, { next: B.round.throwEvery, threwAt: boss.age });
   drop(ROUNDS[game.round].boss, boss.x, boss.y + 30);
 }
 
@@ -197,7 +199,7 @@ function hurt() {
   if (hero.safe > 0 || hero.dash > 0) return;
   if (powers.shield) return K.play("bounce");
   Object.assign(game, { lives: game.lives - 1, combo: 0 });
-  hero.safe = 1.5;
+  Object.assign(hero, { safe: 1.5, hurtAt: K.time });
   K.hitstop(0.1);
   K.shake(12);
   K.flash("#ff3355");
@@ -207,6 +209,7 @@ function hurt() {
 function clearRound() {
   const bonus = Math.ceil(game.timeLeft) * 20;
   for (const item of game.items) K.burst(item.x, item.y);
+  if (game.boss) K.playClip("boss", "die", game.boss.x, game.boss.y, 104, { gravity: 1400 });
   Object.assign(game, { over: true, items: [], boss: null, score: game.score + bonus });
   if (game.round === ROUNDS.length - 1) return finish(true, "victory");
   K.banner(K.say("cleared"), K.say("bonus", { n: bonus }));
@@ -220,6 +223,11 @@ function clearRound() {
 }
 
 function finish(won, reason) {
+  const { hero, lives } = game;
+  if (lives <= 0) {
+    const look = { direction: hero.facing < 0 ? "left" : "right", linger: Infinity };
+    K.playClip("hero", "die", hero.x, hero.y + 40 - heroSize() / 2, heroSize(), look);
+  }
   K.end(won, {
     score: game.score,
     text: `${K.say(reason)} ${K.say("bestCombo", { n: game.bestCombo })}`,

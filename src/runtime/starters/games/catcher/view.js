@@ -16,17 +16,19 @@ function drawItem(item) {
     K.circle(item.x, item.y, kind.size * 0.62, "#ff223355", { stroke: "#ff3344", line: 2.5 });
   else
     K.glow(item.x, item.y, kind.glow ? 66 : 44, kind.glow ? light : "#ffd84d", kind.glow ? 0.9 : 0.45);
-  const angle = kind.spin ? item.age * kind.spin : Math.sin(item.age * 2.4) * 0.22;
+  const moves = K.hasClip(item.kind, "move");
   K.sprite(item.kind, item.x, item.y, kind.size, {
-    angle,
-    flip: kind.chase && item.x > game.hero.x,
+    ...(moves && { clip: "move", time: item.age }),
+    angle: kind.spin && !moves ? item.age * kind.spin : Math.sin(item.age * 2.4) * 0.22,
+    direction: kind.chase && item.x > game.hero.x ? "left" : "right",
   });
 }
 
 function drawHero(hero) {
-  const size = reach() * 1.85;
-  const y =
-    hero.y + 40 - size / 2 - Math.abs(Math.sin(hero.x / 34)) * Math.min(6, Math.abs(hero.vx) / 60);
+  const size = heroSize();
+  // A picture with no clips hops as it goes.
+  const hop = K.hasClip("hero", "move") ? 0 : Math.min(6, Math.abs(hero.vx) / 60);
+  const y = hero.y + 40 - size / 2 - Math.abs(Math.sin(hero.x / 34)) * hop;
   K.shadow(hero.x, hero.y + 36, size * 0.45);
   K.glow(
     hero.x,
@@ -36,8 +38,12 @@ function drawHero(hero) {
     game.powers.frenzy ? 0.9 : 0.25,
   );
   K.sprite("hero", hero.x, y, size, {
+    ...K.pose("hero", Math.abs(hero.vx) > 40 ? "move" : "idle", K.time, {
+      hurt: hero.hurtAt,
+      attack: hero.dashedAt,
+    }),
+    direction: hero.facing < 0 ? "left" : "right",
     angle: hero.vx / 3600,
-    flip: hero.facing < 0,
     squash: hero.squash,
     alpha: hero.safe > 0 && Math.sin(hero.safe * 40) > 0 ? 0.35 : 1,
   });
@@ -87,10 +93,11 @@ K.scene("play", {
     K.rect(-20, top, K.W + 40, 18, THEME.palette.top);
     if (game.boss)
       K.sprite("boss", game.boss.x, game.boss.y, 104, {
-        flip: Math.cos(game.boss.age * 0.7) < 0,
+        ...K.pose("boss", "move", game.boss.age, { attack: game.boss.threwAt }),
+        direction: Math.cos(game.boss.age * 0.7) < 0 ? "left" : "right",
         squash: Math.max(0, 0.3 - game.boss.next) * 0.6,
       });
-    drawHero(game.hero);
+    if (game.lives > 0) drawHero(game.hero);
     game.items.forEach(drawItem);
   },
   hud: drawHud,

@@ -142,9 +142,11 @@ function walk(foe, dt) {
   const { vx, vy } = K.polar(K.angle(foe, next), stride);
   Object.assign(foe, { x: foe.x + vx, y: foe.y + vy, walked: foe.walked + stride });
   if (Math.abs(vx) > 0.1) foe.facing = Math.sign(vx);
+  foe.direction = K.direction(vx, vy, foe.direction);
   if (K.distance(foe, next) < 0.01) foe.route.shift();
   if (foe.route.length) return;
   foe.gone = true;
+  K.playClip(foe.kind, "attack", foe.x, foe.y - 5, kind.size, { direction: foe.direction });
   Object.assign(game, { lives: Math.max(0, game.lives - (kind.costs ?? 1)), struck: game.clock });
   K.burst(foe.x, foe.y, { colour: "#ff4d6d", count: 18 });
   K.shake(8);

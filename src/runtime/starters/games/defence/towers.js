@@ -66,7 +66,7 @@ function build() {
     spent: 0,
     reload: 0,
     fired: -1,
-    facing: 1,
+    direction: "down",
   });
   spend(game.towers.at(-1), price(game.kind));
 }
@@ -110,7 +110,7 @@ function aim(tower, dt) {
   Object.assign(tower, {
     reload: kind.reload,
     fired: game.clock,
-    facing: Math.sign(target.x - tower.x) || 1,
+    direction: K.direction(target.x - tower.x, target.y - tower.y),
   });
   if (kind.slow) {
     for (const foe of near)
@@ -154,9 +154,12 @@ function damage(foe, tower) {
   const { armour = 0, bounty, size } = FOES[foe.kind];
   foe.health -= strength(tower) * (TOWERS[tower.kind].pierces ? 1 : 1 - armour);
   foe.flash = game.clock + 0.06;
+  // Under steady fire it flinches only now and then.
+  if (!(foe.hurtAt > game.clock - 1.2)) foe.hurtAt = game.clock;
   if (foe.health > 0) return;
   const gold = Math.round(bounty * B.foes.bounty * (1 + 0.2 * level("rich")));
   foe.gone = true;
+  K.playClip(foe.kind, "die", foe.x, foe.y - 5, size, { direction: foe.direction });
   game.gold += gold;
   game.score += Math.round(bounty * 20);
   K.burst(foe.x, foe.y, {

@@ -43,11 +43,12 @@ function drawFootsteps() {
   });
 }
 
-function drawTower({ x, y, kind, rank, size, fired, facing }) {
+function drawTower({ x, y, kind, rank, size, fired, direction }) {
   K.circle(x, y + 12, 26, TOWERS[kind].colour, { flat: 0.6, stroke: THEME.palette.ink, line: 2.5 });
   K.sprite(kind, x, y - 8, (42 + rank * 4) * size, {
-    flip: facing < 0,
-    squash: Math.max(0, 0.15 - (game.clock - fired)) * 1.3,
+    ...K.pose(kind, "idle", game.clock, { attack: fired }),
+    direction,
+    squash: K.hasClip(kind, "attack") ? 0 : Math.max(0, 0.15 - (game.clock - fired)) * 1.3,
   });
   for (let pip = 0; pip < rank; pip++) {
     K.circle(x + (pip - (rank - 1) / 2) * 12, y + 24, 4.5, "#ffd84d", {
@@ -59,11 +60,16 @@ function drawTower({ x, y, kind, rank, size, fired, facing }) {
 
 function drawFoe(foe) {
   const { size, flies, armour } = FOES[foe.kind];
-  const y = foe.y - (flies ? 22 : 5) - Math.abs(Math.sin(foe.walked / 9)) * 4;
+  // A picture with no clips rocks as it walks.
+  const rock = K.hasClip(foe.kind, "move") ? 0 : Math.sin(foe.walked / 9);
+  const y = foe.y - (flies ? 22 : 5) - Math.abs(rock) * 4;
+  const hurt = K.pose(foe.kind, "move", game.clock, { hurt: foe.hurtAt });
   K.shadow(foe.x, foe.y + size * 0.35, size * 0.34);
   K.sprite(foe.kind, foe.x, y, size, {
-    flip: foe.facing < 0,
-    angle: Math.sin(foe.walked / 9) * 0.1,
+    // Its steps follow the distance, so that a chilled foe walks slowly.
+    ...(hurt.clip === "hurt" ? hurt : { clip: "move", time: foe.walked / 60 }),
+    direction: foe.direction,
+    angle: rock * 0.1,
     tint: foe.flash > game.clock ? "#ffffffaa" : foe.slowed > game.clock ? "#55ccff77" : undefined,
   });
   if (armour) K.sprite("shield", foe.x + foe.facing * size * 0.3, y + size * 0.25, size * 0.42);

@@ -146,6 +146,7 @@ function pop(cells, earned = []) {
     crack(cell, "ice");
     if (!cell.piece) continue;
     if (game.goals[cell.piece.kind] > 0) game.goals[cell.piece.kind] -= 1;
+    cell.piece.popped = true;
     K.tween(cell.piece, { size: 0 }, B.feel.popSeconds, { ease: "in" });
     K.burst(cell.x, cell.y, {
       count: 6,

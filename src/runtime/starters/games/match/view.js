@@ -9,6 +9,9 @@ function drawPiece(cell) {
   if (y < -TILE / 2) return;
   const lively = cell === game.picked || game.hint?.includes(cell);
   const look = {
+    // A figure among the pieces keeps still, until it is picked, hinted at or popped.
+    ...(lively && { clip: "move" }),
+    ...(cell.piece.popped && { clip: "hurt", frame: 1 }),
     angle: lively ? Math.sin(K.time * 12) * 0.16 : 0,
     alpha: K.clamp(y / TILE + 0.5, 0, 1),
   };

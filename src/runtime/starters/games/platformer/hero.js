@@ -1,5 +1,7 @@
 // How the hero runs, jumps and gets hurt.
 "use strict";
+const HERO_SIZE = 56;
+
 function newHero(spot) {
   return {
     x: spot.x,
@@ -102,6 +104,7 @@ function hurt() {
   if (hero.safe > 0 || hero.star > 0) return false;
   Object.assign(hero, {
     safe: B.player.safeSeconds,
+    hurtAt: game.clock,
     wings: false,
     vx: -hero.facing * 300,
     vy: -320,

@@ -128,9 +128,13 @@ function moveFoe(foe, kind, dt) {
 function meet(foe, kind, hero) {
   if (foe.stunned > 0) return;
   const stomped = !kind.spiky && hero.feet < foe.y && hero.vy > foe.vy - 50;
-  if (!stomped && (hero.star <= 0 || kind.boss)) return void hurt();
+  if (!stomped && (hero.star <= 0 || kind.boss)) {
+    if (hurt()) foe.attackedAt = foe.age;
+    return;
+  }
   if (stomped) launch(hero, B.bounce.stomp * (K.held("action") || K.held("up") ? 1.3 : 1));
-  Object.assign(foe, { hits: foe.hits - 1, stunned: 1.1 });
+  Object.assign(foe, { hits: foe.hits - 1, stunned: 1.1, hurtAt: foe.age });
+  hero.attackedAt = game.clock;
   hero.chain += 1;
   K.hitstop(0.05);
   K.shake(kind.boss ? 12 : 4);
@@ -139,15 +143,9 @@ function meet(foe, kind, hero) {
   if (foe.hits > 0) return;
   game.score += kind.points * hero.chain;
   K.popup(kind.points * hero.chain, foe.x, foe.y - 30);
-  K.burst(foe.x, foe.y, {
-    count: 1,
-    sprite: kind.sprite,
-    size: kind.size,
-    angle: -1.2,
-    spread: 1,
-    speed: 700,
-    gravity: 2400,
-    life: 0.8,
+  K.playClip(kind.sprite, "die", foe.x, foe.y + foe.h / 2 - kind.size * 0.46, kind.size, {
+    direction: foe.facing < 0 ? "left" : "right",
+    gravity: foe.grounded ? 0 : 1600,
   });
 }
 
@@ -238,7 +236,11 @@ function clearLevel() {
 }
 
 function finish(won) {
-  const { score, stage, levels } = game;
+  const { score, stage, levels, hero } = game;
+  if (!won) {
+    const look = { direction: hero.facing < 0 ? "left" : "right", linger: Infinity };
+    K.playClip("hero", "die", hero.x, hero.y - 5, HERO_SIZE, look);
+  }
   const text = K.say("summary", { level: stage + 1, n: game.gems, of: game.allGems });
   K.end(won, { score, text, retry: stage && { stage, levels } });
 }

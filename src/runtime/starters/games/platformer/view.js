@@ -70,9 +70,11 @@ function drawFoe(foe) {
   const { sprite, size, spiky, hop } = FOES[foe.letter];
   const y = foe.y + foe.h / 2 - size * 0.46;
   if (spiky) drawSpines(foe.x, y, size * 0.68, foe.x / 22);
+  const events = { hurt: foe.hurtAt, attack: foe.attackedAt };
   K.sprite(sprite, foe.x, y, spiky ? size * 0.85 : size, {
-    flip: foe.facing < 0,
-    angle: Math.sin(foe.age * 9) * 0.09,
+    ...K.pose(sprite, foe.stunned > 0 ? "idle" : "move", foe.age, events),
+    direction: foe.facing < 0 ? "left" : "right",
+    angle: K.hasClip(sprite, "move") ? 0 : Math.sin(foe.age * 9) * 0.09,
     squash: foe.stunned > 0 ? 0.3 : hop && foe.grounded ? Math.max(0, 0.3 - foe.wait) : 0,
     tint: foe.stunned > 0 ? "#ffffffaa" : undefined,
   });
@@ -89,17 +91,23 @@ function drawSpines(x, y, radius, turn) {
 
 function drawHero(hero) {
   const running = hero.grounded && Math.abs(hero.vx) > 40;
-  const y = hero.y - 5 - (running ? Math.abs(Math.sin(game.clock * 15)) * 5 : 0);
+  // A picture with no clips rocks as it runs.
+  const rock = running && !K.hasClip("hero", "move") ? Math.sin(game.clock * 15) : 0;
+  const y = hero.y - 5 - Math.abs(rock) * 5;
+  const events = { hurt: hero.hurtAt, attack: hero.attackedAt };
+  const pose = K.pose("hero", running ? "move" : "idle", game.clock, events);
+  const leaping = pose.clip === "idle" && !hero.grounded;
   if (hero.star > 0) K.glow(hero.x, y, 40 + Math.min(hero.star, 2) * 20, THEME.palette.accent, 1);
   if (hero.wings || level("winged"))
     K.sprite("wings", hero.x - hero.facing * 22, y - 6, 32, {
       flip: hero.facing > 0,
       angle: Math.sin(game.clock * 12) * 0.3,
     });
-  K.sprite("hero", hero.x, y, 56, {
-    flip: hero.facing < 0,
+  K.sprite("hero", hero.x, y, HERO_SIZE, {
+    ...(leaping ? { clip: "jump", frame: hero.vy < 0 ? 1 : 2 } : pose),
+    direction: hero.facing < 0 ? "left" : "right",
     squash: hero.squash + Math.sin(game.clock * 3) * 0.02,
-    angle: running ? Math.sin(game.clock * 15) * 0.1 : hero.vx / 2000,
+    angle: running ? rock * 0.1 : hero.vx / 2000,
     alpha: hero.safe > 0 && Math.sin(hero.safe * 40) > 0 ? 0.35 : 1,
   });
 }
@@ -135,7 +143,7 @@ K.scene("play", {
     drawLand(g, game.map);
     drawThings();
     game.foes.filter(visible).forEach(drawFoe);
-    drawHero(game.hero);
+    if (game.lives > 0) drawHero(game.hero);
   },
   hud: drawHud,
   state: () => ({

@@ -64,6 +64,7 @@ function moveFoe(foe, kind, dt) {
   )
     return;
   foe.reload = kind.reload * (kind.boss ? 0.55 + (0.45 * foe.health) / foe.full : 1);
+  foe.attackedAt = foe.age;
   const volleys = kind.boss ? STAGES[game.stage].boss : [kind.fire];
   const speed = B.foes.shotSpeed + game.stage * B.foes.shotSpeedPerStage;
   for (const angle of VOLLEYS[volleys[foe.volley++ % volleys.length]](
@@ -88,12 +89,15 @@ function damage(foe, amount) {
   const kind = FOES[foe.kind];
   foe.health -= amount;
   if (foe.flash < -0.08) foe.flash = 0.04;
+  // Under steady fire it flinches only now and then.
+  if (!(foe.hurtAt > foe.age - 1.2)) foe.hurtAt = foe.age;
   if (foe.health > 0) return K.play("hit", { volume: 0.25 });
   foe.gone = true;
   game.kills += 1;
   game.streak += 1;
   game.score += kind.points * multiplier();
   K.popup(kind.points * multiplier(), foe.x, foe.y, undefined, 17);
+  K.playClip(foe.kind, "die", foe.x, foe.y, kind.size, { direction: "down", linger: 0.1 });
   explode(foe, kind.size);
   leaveDrop(foe);
   if (kind.boss) clearStage(foe);

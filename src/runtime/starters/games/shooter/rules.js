@@ -81,6 +81,7 @@ function bomb() {
   if (game.bombs <= 0 || game.hero.safe > B.player.safeSeconds / 2) return;
   game.bombs -= 1;
   game.hero.safe = B.player.safeSeconds;
+  game.hero.attackedAt = K.time;
   clearBullets();
   for (const foe of game.foes) damage(foe, B.drops.bombDamage);
   K.ring(game.hero.x, game.hero.y, Math.max(K.W, K.H));
@@ -141,6 +142,7 @@ function hurt() {
   const hero = game.hero;
   if (hero.safe > 0 || game.phase === "clear") return;
   hero.safe = B.player.safeSeconds;
+  hero.hurtAt = K.time;
   K.ring(hero.x, hero.y, 120);
   K.hitstop(0.1);
   K.shake(12);
@@ -171,7 +173,10 @@ function clearStage(boss) {
 }
 
 function finish(won) {
-  if (!won) explode(game.hero, 120);
+  if (!won) {
+    K.playClip("hero", "die", game.hero.x, game.hero.y, 64, { direction: "up" });
+    explode(game.hero, 120);
+  }
   const { score, stage, levels } = game;
   K.end(won, {
     score,

@@ -23,8 +23,10 @@ function drawFoe(foe) {
   if (winding) K.line([foe, game.hero], "#ff334444", 3);
   if (reload && foe.reload < 0.35) K.glow(foe.x, foe.y + foe.r / 2, size * 0.7, "#ff3366", 0.8);
   K.sprite(foe.kind, foe.x + (winding ? Math.sin(foe.age * 70) * 3 : 0), foe.y, size, {
+    ...K.pose(foe.kind, "move", foe.age, { attack: foe.attackedAt, hurt: foe.hurtAt }),
+    direction: "down",
     angle: move === "tumble" ? foe.age * foe.side : foe.vx / -900,
-    squash: Math.sin(foe.age * 6) * 0.04,
+    squash: K.hasClip(foe.kind, "move") ? 0 : Math.sin(foe.age * 6) * 0.04,
     tint: foe.flash > 0 ? "#ffffffaa" : undefined,
   });
 }
@@ -32,6 +34,8 @@ function drawFoe(foe) {
 function drawHero(hero) {
   const { accent, ink } = THEME.palette;
   const look = {
+    ...K.pose("hero", "move", K.time, { hurt: hero.hurtAt, attack: hero.attackedAt }),
+    direction: "up",
     angle: hero.vx / 1700,
     alpha: hero.safe > 0 && Math.sin(hero.safe * 40) > 0 ? 0.35 : 1,
   };

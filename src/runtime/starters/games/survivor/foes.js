@@ -47,6 +47,7 @@ function spawn(kind, angle) {
 
 // A special attack comes every four seconds, after standing still as a warning.
 const windingUp = (foe) => foe.cycle > 3.3;
+const facing = (foe) => K.direction(game.hero.x - foe.x, game.hero.y - foe.y);
 
 function moveFoe(foe, kind, dt) {
   const hero = game.hero;
@@ -63,11 +64,13 @@ function moveFoe(foe, kind, dt) {
   foe.x += foe.vx * dt;
   foe.y += foe.vy * dt;
   foe.flash -= dt;
-  if (distance < foe.r + hero.r) hurt();
+  if (distance >= foe.r + hero.r) return;
+  if (!(foe.attackedAt > game.clock - 0.6)) foe.attackedAt = game.clock;
+  hurt();
 }
 
 function attack(foe, kind) {
-  foe.cycle = 0;
+  Object.assign(foe, { cycle: 0, attackedAt: game.clock });
   if (kind.charges) Object.assign(foe, K.polar(foe.angle, 430), { rushing: game.clock + 0.55 });
   for (let index = 0; index < (kind.volley ?? 0); index++) {
     const angle = foe.angle + (index * Math.PI * 2) / kind.volley;
@@ -95,11 +98,12 @@ function damage(foe, strength, from, push = 1) {
   const kind = FOES[foe.kind];
   const amount = Math.round(strength * B.weapons.damage * (1 + 0.25 * level("might")));
   foe.health -= amount;
-  foe.flash = 0.07;
+  Object.assign(foe, { flash: 0.07, hurtAt: game.clock });
   if (push && !kind.heavy) Object.assign(foe, K.polar(K.angle(from, foe), 230 * push));
   K.play("hit", { volume: 0.3, pitch: K.random(0.9, 1.3) });
   if (foe.health > 0) return K.popup(amount, foe.x, foe.y - foe.r, undefined, 14);
   foe.gone = true;
+  K.playClip(foe.kind, "die", foe.x, foe.y, kind.size, { direction: facing(foe) });
   game.kills += 1;
   game.score += kind.boss ? 5000 : kind.gems * 10;
   K.burst(foe.x, foe.y, {

@@ -2,6 +2,7 @@
 "use strict";
 const B = K.balance;
 const MOST_DROPS = 150;
+const HERO_SIZE = 58;
 let game;
 
 const level = (upgrade) => game.levels[upgrade] ?? 0;
@@ -121,6 +122,7 @@ function hurt() {
   const hero = game.hero;
   if (hero.safe > 0 || hero.dash > -0.1) return;
   hero.safe = B.player.safeSeconds;
+  hero.hurtAt = game.clock;
   game.lives -= 1;
   for (const foe of game.foes) {
     if (K.distance(foe, hero) < 140)
@@ -136,6 +138,7 @@ const minutes = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 function finish(won) {
+  if (!won) K.playClip("hero", "die", game.hero.x, game.hero.y - 3, HERO_SIZE, { linger: Infinity });
   K.end(won, {
     score: game.score,
     text: K.say("summary", { time: minutes(game.clock), n: game.kills, rank: game.rank }),

@@ -32,22 +32,33 @@ function drawFoe(foe) {
   }
   K.shadow(foe.x, foe.y + size * 0.42, size * 0.34);
   K.sprite(foe.kind, foe.x, foe.y, size, {
-    flip: foe.x > game.hero.x,
-    squash: stride * 0.06,
+    ...K.pose(foe.kind, Math.hypot(foe.vx, foe.vy) > 12 ? "move" : "idle", game.clock + foe.gait, {
+      attack: foe.attackedAt + foe.gait,
+      hurt: heavy ? null : foe.hurtAt + foe.gait,
+    }),
+    direction: facing(foe),
+    squash: K.hasClip(foe.kind, "move") ? 0 : stride * 0.06,
     tint: foe.flash > 0 ? "#ffffffcc" : windingUp(foe) ? "#ff334488" : undefined,
   });
   if (heavy) K.bar(foe.x - 30, foe.y - size * 0.58, 60, 5, foe.health / foe.full, "#ff4d6d");
 }
 
 function drawHero(hero) {
-  const stride = Math.sin(game.clock * 14) * Math.min(1, Math.hypot(hero.vx, hero.vy) / 150);
+  const pace = Math.min(1, Math.hypot(hero.vx, hero.vy) / 150);
+  // A picture with no clips rocks as it walks.
+  const stride = K.hasClip("hero", "move") ? 0 : Math.sin(game.clock * 14) * pace;
+  // Weapons fire all the time, so the hero is seen to strike only when standing.
+  const events = { hurt: hero.hurtAt, attack: pace > 0.2 ? null : hero.attackedAt };
+  const pose = K.pose("hero", pace > 0.2 ? "move" : "idle", game.clock, events);
+  const { vx, vy } = K.polar(pose.clip === "attack" ? hero.aim : hero.heading, 1);
   K.circle(hero.x, hero.y + 24, 24, "#00000038", {
     flat: 0.38,
     stroke: THEME.palette.accent,
     line: 2.5,
   });
-  K.sprite("hero", hero.x, hero.y - 3 - Math.abs(stride) * 5, 58, {
-    flip: Math.cos(hero.heading) < -0.1,
+  K.sprite("hero", hero.x, hero.y - 3 - Math.abs(stride) * 5, HERO_SIZE, {
+    ...pose,
+    direction: K.direction(vx, vy),
     angle: stride * 0.1,
     alpha: hero.safe > 0 && Math.sin(hero.safe * 40) > 0 ? 0.35 : 1,
   });
@@ -64,7 +75,7 @@ function draw() {
     K.sprite(kind, x, y + Math.sin(game.clock * 5 + x) * 2, worth === 1 ? 22 : worth ? 28 : 40);
   }
   game.foes.filter(visible).forEach(drawFoe);
-  drawHero(game.hero);
+  if (game.lives > 0) drawHero(game.hero);
   for (const { x, y, angle } of blades()) K.sprite("orbit", x, y, 40, { angle: angle * 3 });
   for (const { x, y, angle } of game.bolts) {
     K.glow(x, y, 24, accent);

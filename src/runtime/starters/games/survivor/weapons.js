@@ -6,6 +6,7 @@ const WEAPONS = {
     fire(hero, rank) {
       const target = K.nearest(hero, game.foes, B.weapons.range);
       if (!target) return false;
+      Object.assign(hero, { attackedAt: game.clock, aim: K.angle(hero, target) });
       for (let index = 0; index < rank; index++) {
         const angle = K.angle(hero, target) + Math.ceil(index / 2) * (index % 2 ? 0.16 : -0.16);
         game.bolts.push({
