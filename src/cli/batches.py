@@ -66,6 +66,8 @@ def make(
     for name, made in zip(result.paths, result.batch.made, strict=True):
         path = (output or folder) / name
         facts = {"ok": True, "output": str(path), "credit": made.asset.origin.credit}
+        if made.stand_in:
+            facts["stand_in"] = made.stand_in
         if endings := made.asset.companions:
             companions = [str(path.with_name(path.stem + ending)) for ending in endings]
             facts |= {"companions": companions, "clips": made.asset.clips}

@@ -16,6 +16,9 @@ from .options import FILE, PATH, choice, combined, json_option, seed_option
 from .output import echo_result, write_results
 
 size_option = click.option("--size", type=int, help="Width in pixels.")
+view_option = click.option(
+    "--view", type=choice("side", "top", "portrait"), help="Of a figure. A portrait has moods."
+)
 look_options = combined(
     click.option("--style", type=choice("smooth", "pixel"), default="smooth", show_default=True),
     click.option("--palette", default="", metavar="COLOURS", help="Default: the project's."),
@@ -59,7 +62,7 @@ def stock(query: tuple[str, ...], limit: int, sheet: Path | None, as_json: bool)
         raise PlayloomError("Nothing matches. Try a plainer word, or a setting such as forest.")
     for thing in found:
         facts = {key: getattr(thing, key) for key in ("name", "kind", "facing", "settings")}
-        echo_result(as_json, facts, describe(thing))
+        echo_result(as_json, {**facts, "animated": thing.figure}, describe(thing))
     if sheet:
         write_results(sheet.parent, {sheet.name: stock_sheet(found)})
 
@@ -70,15 +73,16 @@ def stock(query: tuple[str, ...], limit: int, sheet: Path | None, as_json: bool)
 @click.option("--setting", default="", help="Light them as this setting is lit.")
 @click.option("--facing", type=choice("left", "right", "up", "down"))
 @click.option("--tint", default="", metavar="COLOUR", help="Repaint in shades of one colour.")
+@view_option
 @look_options
 def sprite(
-    words: tuple[str, ...], size: int | None, facing: Any, tint: str, **options: Any
+    words: tuple[str, ...], size: int | None, facing: Any, tint: str, view: Any, **options: Any
 ) -> None:
-    """Make sprites from the stock, as in `sprite hero=witch ghost 南瓜`."""
+    """Make sprites from the stock, as in `sprite hero="an old witch with a lantern" 南瓜`."""
     from ..runtime.assets.stock.specs import SpriteSpec
 
     specs = [
-        SpriteSpec(name=name, stock=like, size=size, facing=facing, tint=tint)
+        SpriteSpec(name=name, stock=like, size=size, facing=facing, tint=tint, view=view)
         for name, like in map(split_name, words)
     ]
     _make(sprites=specs, **options)
@@ -87,8 +91,15 @@ def sprite(
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=PATH)
 @size_option
+@click.option(
+    "--rig", default="", help="Animate as a biped, quadruped, flier, swimmer, blob or vehicle."
+)
+@click.option("--like", default="", metavar="WORDS", help="The figure that lends any other parts.")
+@view_option
 @look_options
-def draw(files: tuple[Path, ...], size: int | None, **options: Any) -> None:
+def draw(
+    files: tuple[Path, ...], size: int | None, rig: str, like: str, view: Any, **options: Any
+) -> None:
     """Render SVG files, and text files that hold a pixel grid, to PNG."""
     from ..runtime.assets.stock.specs import SpriteSpec
 
@@ -100,7 +111,8 @@ def draw(files: tuple[Path, ...], size: int | None, **options: Any) -> None:
             unread.append((str(path), str(explain(error))))
         else:
             svg, grid = (text, "") if re.search(r"<(\w+:)?svg", text) else ("", text)
-            specs.append(SpriteSpec(name=path.stem, svg=svg, grid=grid, size=size))
+            spec = SpriteSpec(name=path.stem, svg=svg, grid=grid, size=size)
+            specs.append(spec.model_copy(update={"rig": rig, "stock": like, "view": view}))
     if not specs:
         report_failures(unread, options["as_json"], 2)
     _make(sprites=specs, unread=unread, **options)

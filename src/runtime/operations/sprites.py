@@ -13,6 +13,8 @@ from .batch_saving import BatchOutput, save_batch
 from .context import Context
 from .operation import Operation
 
+_DRAW_YOUR_OWN = 'For a stand-in you can draw your own, with the same clips: read_guide("figures").'
+
 
 class MakeSprites(Operation):
     """Make all of a game's pictures in one call, as assets/NAME.png: stock sprites (most things
@@ -58,8 +60,9 @@ def _make(look: Look, sprites: list[SpriteSpec], scenery: list[Scenery]) -> tupl
     from ..assets.stock.scene_settings import find_setting
 
     batch = make_pictures(look, sprites, scenery)
+    advice = [_DRAW_YOUR_OWN] if any(made.stand_in for made in batch.made) else []
     if look.palette or not look.setting.strip():
-        return batch, []
+        return batch, advice
     setting = find_setting(look.setting)
     colours = ", ".join(f"{name} {colour}" for name, colour in vars(setting.palette).items())
-    return batch, [f"Setting {setting.name}: {colours}. Fitting music: {setting.mood}."]
+    return batch, [*advice, f"Setting {setting.name}: {colours}. Fitting music: {setting.mood}."]

@@ -21,6 +21,8 @@ from .canvas import CELL
 from .colours import mix
 from .contact_sheets import contact_sheet, with_scene_preview
 from .drawings import from_grid, from_svg, read_grid
+from .figures.assets import make_figure
+from .figures.sheets import key_frames, with_strips
 from .png import png
 from .scene_settings import Setting, find_setting, scene_settings
 from .specs import Batch, Look, MadeAsset, Scenery, SpriteSpec
@@ -57,6 +59,8 @@ def make_pictures(
         batch.attempt(kind, partial(_scenery, kind, look, setting))
     if batch.made:
         batch.sheet = _sheet(batch.assets, count, setting)
+        strips = [(Path(m.asset.path).name, m.key_frames) for m in batch.made if m.key_frames]
+        batch.sheet = with_strips(batch.sheet, strips)
     return batch
 
 
@@ -66,16 +70,24 @@ def stock_sheet(found: Sequence[Thing]) -> bytes:
 
 def describe(each: Thing) -> str:
     details = [each.kind, "" if each.facing == "front" else f"faces {each.facing}", *each.settings]
+    details.insert(2, "animated" if each.figure else "")
     return f"{each.name} {each.chinese}".strip() + f": {', '.join(filter(None, details))}"
 
 
 def _sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[MadeAsset]:
     is_emoji = twemoji.file_of(spec.name.strip())
     path = asset_path(find_thing(spec.name).name if is_emoji else spec.name, ".png")
-    if sum(map(bool, (spec.stock, spec.svg, spec.grid))) > 1:
+    if spec.grid and (spec.stock or spec.svg):
         raise UsageError("Give only one of stock, svg and grid.")
     if spec.size is not None and not 8 <= spec.size <= 1024:
         raise UsageError(f"A sprite is 8 to 1024 pixels wide, not {spec.size}.")
+    words = spec.stock or (spec.name if is_emoji else path.removesuffix(".png").rpartition("/")[2])
+    if figure := make_figure(spec, words, look, setting):
+        asked = spec.model_dump(exclude_defaults=True)
+        made = _made(path, figure.drawn.still, figure.about, figure.origin, look, sprites=[asked])
+        asset = replace(made.asset, companions=figure.drawn.companions())
+        yield MadeAsset(asset, made.about, figure.stand_in, key_frames(figure.drawn.sprite))
+        return
     origin, about = Origin(source="drawn", licence=OWN), ""
     if spec.svg:
         picture = _from_svg(spec, look)
@@ -86,7 +98,7 @@ def _sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[M
         picture = _limited(from_grid(rows, colours, scale), look)
         about = ", short rows padded" if len(set(map(len, rows))) > 1 else ""
     else:
-        found = find_thing(spec.stock or path.removesuffix(".png").rpartition("/")[2])
+        found = find_thing(words)
         tint = hex_colour(parse_colour(spec.tint)) if spec.tint else None
         palette = look.palette or (setting.palette if setting else None)
         picture = sprite(found, spec.size or _SIZE, palette, look.style, spec.facing, tint=tint)

@@ -23,7 +23,7 @@ class Spec(BaseModel):
 
 
 class SpriteSpec(Spec):
-    stock: str = Field("", description="a word or emoji; default: name")
+    stock: str = Field("", description="words (`old witch with a lantern`) or emoji; default: name")
     svg: str = ""
     grid: str = Field(
         "", description="lines: `k=#223 r=red`, then a row of pixels each; . is clear"
@@ -31,6 +31,8 @@ class SpriteSpec(Spec):
     size: int | None = Field(None, description="width; default 96, or the svg's own from 48 up")
     facing: Literal["left", "right", "up", "down"] | None = None
     tint: str = Field("", description="repaint in shades of this; dark parts stay dark")
+    view: Literal["side", "top", "portrait"] | None = None
+    rig: str = Field("", description="animates an svg: guide `figures`")
 
 
 class EffectSpec(Spec):
@@ -70,6 +72,10 @@ class MadeAsset:
     asset: NewAsset
     about: str
     """Its size, and what else one must know to use it."""
+    stand_in: str = ""
+    """What was asked for and is not drawn."""
+    key_frames: bytes = b""
+    """A PNG of some frames of its clips."""
 
 
 @dataclass
@@ -97,4 +103,4 @@ class Batch:
         for made in results:
             taken = {asset.path.casefold() for asset in self.assets}
             path = next(p for p in numbered_files(made.asset.path) if p.casefold() not in taken)
-            self.made.append(MadeAsset(replace(made.asset, path=path), made.about))
+            self.made.append(replace(made, asset=replace(made.asset, path=path)))

@@ -8,9 +8,12 @@ from PIL import Image
 
 from ...imaging.edits import dilate, outline
 from ...records.errors import UsageError
-from . import figures, twemoji
+from . import items, twemoji
 from .canvas import CELL, render
 from .colours import Palette, closest, lightness, mix, rgb, shade
+from .figures.descriptions import describe
+from .figures.making import draw_still
+from .figures.shading import Finish
 from .things import Thing
 
 _DEFAULT_INK = "#221c2e"
@@ -34,7 +37,9 @@ def sprite(
     """
     if not 8 <= size <= 1024:
         raise UsageError(f"A sprite is 8 to 1024 pixels wide, not {size}.")
-    body = figures.drawing(thing.name) if thing.own else twemoji.drawing(thing.emoji)
+    if figure := describe(thing):
+        return draw_still(figure, size, Finish(style, palette, tint, cell), facing=facing)
+    body = items.drawing(thing.name) if thing.own else twemoji.drawing(thing.emoji)
     body = f'<g fill="#000">{body}</g>'
     body = _COLOUR.sub(lambda found: _restyled(found[1], palette, tint), body)
     colours = sorted({f"#{colour}" for colour in _COLOUR.findall(body)})

@@ -2,7 +2,7 @@
 
 import difflib
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -29,7 +29,10 @@ class Thing:
     words: tuple[str, ...] = ()
     chinese: str = ""
     own: bool = False
-    """Whether it is Playloom's own drawing, from figures.toml, which needs no credit."""
+    """Whether it is Playloom's own drawing, a figure or an item, which needs no credit."""
+    figure: bool = False
+    """Whether it is a figure on a rig, which has clips."""
+    emoji_facing: str = "front"
 
     def turned(self, wanted: str | None) -> str:
         """Returns the way that it will face. A side view can be mirrored, but not rotated."""
@@ -66,6 +69,12 @@ def load_table(name: str) -> dict[str, Any]:
 
 
 @cache
+def figure_recipes() -> dict[str, str]:
+    groups = load_table("figures/cast").values()
+    return {name: text for group in groups for name, text in group.items()}
+
+
+@cache
 def vocabulary() -> Vocabulary:
     kinds = dict(load_table("things"))
     known = Vocabulary({}, {}, {}, {}, [phrase(word) for word in listed(**kinds.pop("ignore"))])
@@ -74,9 +83,12 @@ def vocabulary() -> Vocabulary:
             emoji, pose, settings, english, chinese = (part.strip() for part in line.split("|"))
             marked = [name.replace("-", " "), *listed(english, chinese)]
             words = tuple(dict.fromkeys(word.rstrip("?-") for word in marked))
+            figure, facing = name in figure_recipes(), pose.split()[0]
+            faces = "up" if kind == "vehicle" and facing.startswith("up") else "right"
             known.things[name] = each = Thing(
-                name, emoji, kind, pose.split()[0], "flies" in pose, tuple(settings.split()),
-                words, chinese.split()[0], name in load_table("figures"),
+                name, emoji, kind, faces if figure else facing, "flies" in pose,
+                tuple(settings.split()), words, chinese.split()[0],
+                name in load_table("items") or figure, figure, facing,
             )  # fmt: skip
             known.words.update({phrase(word): each for word in (*words, emoji) if word})
             known.marks.update({phrase(w[:-1]): w[-1] for w in marked if w[-1] in "?-"})
@@ -114,8 +126,11 @@ def find_thing(word: str) -> Thing:
     known, word = vocabulary(), word.strip()
     if file := twemoji.file_of(word):
         known_as = known.words.get(phrase(word))
-        if known_as and not known_as.own and twemoji.file_of(known_as.emoji) == file:
-            return known_as
+        if known_as and twemoji.file_of(known_as.emoji) == file:
+            if known_as.figure and known_as.emoji_facing != "right":
+                return replace(known_as, facing=known_as.emoji_facing, own=False, figure=False)
+            if not known_as.own:
+                return known_as
         return _from_emoji(word)
     found = list(matches(word, known.words))
     if found and (found[0].start, found[0].end) == (0, len(word)):

@@ -117,7 +117,7 @@ def test_svg_shows_no_file_of_this_machine(tmp_path):
         ({"stock": "qqqq"}, "no `qqqq`"),
         ({"stock": "cat", "size": 9000}, "8 to 1024"),
         ({"stock": "cat", "tint": "reddish"}, "not a colour"),
-        ({"stock": "cat", "svg": "<svg/>"}, "only one"),
+        ({"stock": "cat", "svg": '<svg><circle r="9"/></svg>'}, "only one"),
         ({"svg": "<svg><g></svg>"}, "well-formed"),
         ({"svg": '<svg viewBox="0 0 9 9"/>'}, "blank"),
         ({"grid": "k=#000\nkk\nkx"}, "Row 2 has `x`"),
@@ -140,7 +140,7 @@ def test_a_name_that_is_used_twice_in_any_letter_case_gets_a_number():
 
 
 def test_only_twemoji_needs_credit():
-    batch = make_pictures(Look(), [SpriteSpec(name="ghost"), SpriteSpec(name="witch")])
+    batch = make_pictures(Look(), [SpriteSpec(name="👻"), SpriteSpec(name="witch")])
     assert [asset.origin.licence for asset in batch.assets] == ["CC-BY-4.0", "own"]
     assert len(batch.credits) == 1 and "Twemoji" in batch.credits[0]
 

@@ -12,6 +12,7 @@ from playloom.runtime.assets.stock.scene_settings import (
     suggested_setting,
 )
 from playloom.runtime.assets.stock.things import (
+    figure_recipes,
     find_thing,
     list_things,
     load_table,
@@ -84,7 +85,9 @@ def test_search_takes_settings_kinds_and_misspellings():
 
 def test_the_vocabulary_is_whole():
     assert all(each.own or twemoji.file_of(each.emoji) for each in list_things())
-    assert set(load_table("figures")) == {each.name for each in list_things() if each.own}
+    assert {*load_table("items"), *figure_recipes()} == {
+        each.name for each in list_things() if each.own
+    }
     assert {name for each in list_things() for name in each.settings} == set(scene_settings())
     assert [
         w for w, n in Counter(w for each in list_things() for w in each.words).items() if n > 1
