@@ -29,7 +29,8 @@ def test_a_batch_of_sprites_goes_on_past_a_bad_word(run, tmp_path):
     done = run("art sprite hero=witch 南瓜 qqqq cat 🐈 --size 48 -o out --json")
     assert done.exit_code == 1
     assert [json.loads(line)["ok"] for line in done.stdout.splitlines()] == [True] * 4 + [False]
-    assert names(tmp_path / "out") == ["cat-2.png", "cat.png", "hero.png", "南瓜.png"]
+    stills = [name for name in names(tmp_path / "out") if ".clips." not in name]
+    assert stills == ["cat-2.png", "cat.png", "hero.png", "南瓜.png"]
     assert "Twemoji" in done.stderr
     assert run("art sprite qqqq -o out").exit_code == 2
     assert "-o DIR" in run("art sprite cat").stderr
@@ -86,7 +87,7 @@ def test_a_model_makes_a_whole_set_in_one_turn(studio):
         "cat 猫",
         "game/assets/hero.png: 96x96",
         "NOT made, qqqq",
-        "Twemoji",
+        "clips idle move attack hurt die",
         "theme.ogg: 1.00 s",
     ):
         assert part in told
@@ -96,7 +97,7 @@ def test_a_model_makes_a_whole_set_in_one_turn(studio):
         (16, 32, 48),
         (240, 224, 208),
     }
-    assert len(names(studio.root / "game/assets")) == len(names(studio.root / "game/.assets")) == 9
+    assert len(names(studio.root / "game/assets")) == len(names(studio.root / "game/.assets")) == 11
 
 
 def test_the_tools_cost_a_request_little():

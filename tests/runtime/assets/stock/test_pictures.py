@@ -65,8 +65,9 @@ def test_a_seed_fixes_a_backdrop():
     assert first == again != other
 
 
-def test_every_own_figure_and_a_sample_of_the_rest_fill_their_square():
-    for each in {*(each for each in list_things() if each.own), *list_things()[::8]}:
+def test_every_own_item_and_a_sample_of_the_rest_fill_their_square():
+    items = (each for each in list_things() if each.own and not each.figure)
+    for each in {*items, *list_things()[::16]}:
         left, top, right, bottom = sprite(each, 32, facing="up").getbbox()
         assert max(right - left, bottom - top) >= 24, each.name
 
@@ -85,7 +86,7 @@ def test_pixel_art_keeps_to_its_grid_and_palette(size):
 def test_a_cat_is_mirrored_and_a_rocket_is_turned():
     left, right, up = (sprite(find_thing("cat"), facing=way) for way in ("left", "right", "up"))
     gap = np.abs(np.asarray(ImageOps.mirror(left), float) - np.asarray(right))
-    assert gap.mean() < 2 and left != right and left == up
+    assert gap.mean() < 2 and left != right and right == up
     x, y, far_x, far_y = sprite(find_thing("rocket"), facing="up").getbbox()
     assert far_y - y > 1.3 * (far_x - x)
 

@@ -1,6 +1,6 @@
 """Draws a figure in a pose: puts its bones' layers together, with shadows, lines and an outline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from PIL import Image
@@ -30,7 +30,7 @@ class Camera:
     spin: float
     pitch: float
     turn: float = 0
-    pose: Pose = Pose()
+    pose: Pose = field(default_factory=Pose)
     """What a figure adds to every pose for this camera, such as a look up at it."""
 
     @property

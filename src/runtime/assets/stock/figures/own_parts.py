@@ -142,7 +142,7 @@ def _assembled(base: Figure, pieces: list[Piece], scale: float, shift: Array) ->
                     target = view.T @ (*(pivot * scale + shift), 0)
                     joint = replace(joint, place=tuple(np.linalg.inv(axes) @ (target - origin)))
                 elif name == "head":
-                    pivot = (np.asarray(view @ origin)[:2] - shift) / scale
+                    pivot = (view[:2] @ origin - shift) / scale
                 order = pieces.index(piece) - len(pieces) / 2
                 depth = (
                     {"head": 7, "body": 4}.get(name, 1 + order * in_place * 2)
