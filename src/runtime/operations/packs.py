@@ -27,8 +27,8 @@ Files = dict[str, dict[str, bytes]]
 
 
 class SearchPacks(Operation):
-    """Search artists' animated pixel art, tiles, sounds and music for all of a game at once:
-    ["ninja", "slime", "coin sound"]."""
+    """Search artists' animated pixel art, tiles and audio for a whole game at once:
+    ["ninja", "coin sound"]."""
 
     effect = "read"
     offered_to = ("agent",)

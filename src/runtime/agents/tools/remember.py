@@ -15,7 +15,7 @@ from ..tool_calls import AgentContext
 
 
 class Remember(Arguments):
-    """Keep one lasting fact for later conversations: a decision, a trap, a taste. No secrets."""
+    """Keep a fact for later conversations: a decision, a trap, a taste. No secrets."""
 
     note: str = Field(min_length=1, max_length=500)
     scope: Literal["project", "role", "user"] = Field(
