@@ -43,6 +43,11 @@ class Backdrop:
             np.minimum(first, second, out=first)[seams] = blended.clip(0)
         return np.sqrt(squares[0], out=squares[0])
 
+    def nearest(self, colours: Floats | Pixels) -> Floats:
+        """Returns the backdrop colour nearest to each of these."""
+        distances = np.linalg.norm(colours[:, None, :3] - self.colours, axis=2)
+        return np.asarray(self.colours[distances.argmin(1)])
+
     def _squared_distance(self, pixels: Pixels, colour: Floats) -> Floats:
         total = np.zeros(pixels.shape[:2], np.float32)
         rows = _PIXELS_IN_CACHE // pixels.shape[1] + self.window

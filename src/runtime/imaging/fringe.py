@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from .backdrop import Backdrop
 from .files import Floats, Mask, Pixels
@@ -16,8 +17,13 @@ MAX_LAYERS = 24
 Indices = NDArray[np.intp]
 
 
-def unmix(pixels: Pixels, is_backdrop: Mask, backdrop: Backdrop, halo: float) -> Pixels:
-    """Clears the backdrop, and edge colours within `halo` of it, and softens the edge."""
+def unmix(
+    pixels: Pixels, is_backdrop: Mask, backdrop: Backdrop, halo: float, shades: Mask
+) -> Pixels:
+    """Clears the backdrop, and edge colours within `halo` of it, and softens the edge.
+
+    `shades` are the subject's own colours, however near to the backdrop's.
+    """
     canvas = np.ascontiguousarray(np.pad(pixels, ((1, 1), (1, 1), (0, 0))))
     colours, width = canvas.reshape(-1, 4), canvas.shape[1]
     offsets = np.array([-1, 1, -width, width, -width - 1, -width + 1, width - 1, width + 1])
@@ -30,7 +36,7 @@ def unmix(pixels: Pixels, is_backdrop: Mask, backdrop: Backdrop, halo: float) ->
     layer = np.flatnonzero(np.pad(touching & ~is_backdrop, 1))
     depth[layer] = 1
     outer = layer[:, None] + offsets[:4]
-    behind = _nearest_backdrop(colours[layer + offsets[(depth[outer] == 0).argmax(1)]], backdrop)
+    behind = backdrop.nearest(colours[layer + offsets[(depth[outer] == 0).argmax(1)]])
 
     # Go inwards, one layer at a time, for as long as the pixels are blends.
     estimate = partial(_estimate_alpha, colours, depth, offsets, 1 + backdrop.noise)
@@ -50,13 +56,21 @@ def unmix(pixels: Pixels, is_backdrop: Mask, backdrop: Backdrop, halo: float) ->
     if len(layers) > backdrop.window // 2 and len(layer):
         layers.append((layer, behind))
 
+    is_shade = np.pad(shades, 1).ravel()
+    is_shade &= not _is_glow(colours, layers, is_shade)
+    beside_shade = is_shade
+    if len(layers) > 3 and is_shade.any():  # JPEG bleeds a shade into the colours that it meets
+        beside_shade = ndimage.maximum_filter(is_shade.reshape(-1, width), 7).ravel()
     for layer, behind in reversed(layers):
         for part in np.array_split(np.arange(len(layer)), len(layer) // 50_000 + 1):
             indices = layer[part]
             alpha, source = estimate(indices, behind[part], strict=False)
             if layer is layers[0][0] or halo:
                 faint = np.linalg.norm(colours[source, :3] - behind[part], axis=1)
-                alpha[faint < max(halo, 3 * backdrop.noise)] = 0
+                alpha[(faint < max(halo, 3 * backdrop.noise)) & ~is_shade[indices]] = 0
+            solid = is_shade[indices] & ((depth[indices] > 1) | (alpha < 0.5))
+            solid |= beside_shade[indices] & (depth[indices] > 3)
+            alpha[solid], source[solid] = 1, indices[solid]
             colours[indices, :3] = colours[source, :3]
             colours[indices, 3] = (colours[indices, 3] * alpha).round()
     result = canvas[1:-1, 1:-1]
@@ -64,10 +78,16 @@ def unmix(pixels: Pixels, is_backdrop: Mask, backdrop: Backdrop, halo: float) ->
     return result
 
 
-def _nearest_backdrop(outer: Pixels, backdrop: Backdrop) -> Floats:
-    """Returns the backdrop colour nearest to each of these pixels."""
-    nearest = np.linalg.norm(outer[:, None, :3] - backdrop.colours, axis=2).argmin(1)
-    return np.asarray(backdrop.colours[nearest])
+def _is_glow(colours: Pixels, layers: list[tuple[Indices, Floats]], is_shade: Mask) -> bool:
+    """Whether the shades strengthen inwards. A wide glow fades slowly enough to look level."""
+    if len(layers) <= 8:
+        return False
+    strengths = [
+        np.linalg.norm(colours[layer, :3] - behind, axis=1)[is_shade[layer]]
+        for layer, behind in layers
+    ]
+    rim, inside = np.concatenate(strengths[:5]), np.concatenate(strengths[5:])
+    return bool(len(inside) and (not len(rim) or np.median(rim) < 0.7 * np.median(inside)))
 
 
 def _estimate_alpha(

@@ -25,6 +25,10 @@ from .steps import ImageSteps, Processed
 DEFAULT_FPS = 10
 ANIMATION_COLOURS = 64
 """Snapped frames each have their own noise, which would flicker without one palette."""
+HOLES_KEPT = (
+    "The subject encloses some of the backdrop's colour, which was kept. "
+    "If that is a gap, cut it out with `--holes` (in an edit, `holes`)."
+)
 
 
 def process(source: Path | bytes, name: str, steps: ImageSteps) -> Processed:
@@ -121,10 +125,13 @@ class _Pipeline:
         if self.steps.crop:
             pixels = edits.crop(pixels, self.steps.crop)
         if self.steps.cutout:
-            from .cutout import cutout
+            from .cutout import separate
 
             with self._skippable("cut out"):
-                pixels = cutout(pixels, self.steps.holes)
+                cut = separate(pixels, self.steps.holes)
+                pixels = cut.pixels
+                if cut.has_holes:
+                    self.notes.append(HOLES_KEPT)
         return pixels
 
     def _snap(self, pixels: Pixels) -> Pixels:

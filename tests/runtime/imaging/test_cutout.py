@@ -2,13 +2,15 @@
 
 import numpy as np
 import pytest
-from PIL import Image
-from playloom.runtime.imaging.cutout import cutout
+from PIL import Image, ImageDraw
+from playloom.runtime.imaging.cutout import cutout, separate
 from playloom.runtime.imaging.edits import enlarge
 from playloom.runtime.imaging.files import UnsuitablePicture
+from playloom.runtime.imaging.pipeline import process
+from playloom.runtime.imaging.steps import ImageSteps
 from playloom.runtime.imaging.svg import render_svg
 
-from tests.support.pixel_art import over, spoil, sprite
+from tests.support.pixel_art import encode, load, over, spoil, sprite
 
 SUBJECT = np.pad(enlarge(sprite(1), 6), ((20, 20), (20, 20), (0, 0)))
 DISC = render_svg('<svg viewBox="0 0 160 160"><circle cx="80" cy="80" r="50" fill="#c22"/></svg>')
@@ -47,6 +49,62 @@ def test_soft_edges_keep_their_alpha_and_none_of_the_backdrop(blur):
     edge = (soft[..., 3] > 40) & (soft[..., 3] < 215)
     assert np.abs(found[edge, 3].astype(int) - soft[edge, 3]).mean() < 14
     assert found[found[..., 3] > 0, 1].max() < 0x22 + 25
+
+
+def figure(tunic):
+    """It has no outline, and a gap inside one arm."""
+    picture = Image.new("RGBA", (128, 128))
+    draw = ImageDraw.Draw(picture)
+    draw.line((54, 46, 16, 66, 54, 90), "#f0be96", 7)
+    draw.rectangle((51, 41, 78, 94), tunic)
+    draw.circle((65, 26), 16, "#f0be96")
+    draw.rectangle((55, 95, 74, 116), "#32201c")
+    return np.array(picture)
+
+
+@pytest.mark.parametrize(("quality", "subsampling"), [(95, 0), (85, 2), (75, 1), (60, 2)])
+@pytest.mark.parametrize(
+    ("backdrop", "tunic"),
+    [
+        ((8, 162, 24), (34, 139, 34)),
+        ((255, 0, 255), (220, 20, 215)),
+        ((30, 80, 220), (50, 100, 235)),
+        ((255, 255, 255), (236, 236, 240)),
+        ((90, 210, 220), (50, 230, 220)),
+    ],
+)
+def test_a_shade_near_the_backdrops_is_kept_whole_in_a_jpeg(backdrop, tunic, quality, subsampling):
+    truth = figure(tunic)
+    picture = load(encode(over(truth, backdrop), "JPEG", quality=quality, subsampling=subsampling))
+    kept, cleared = separate(picture, holes=False), separate(picture, holes=True)
+    for found in (kept, cleared):
+        assert (found.pixels[44:92, 54:76, 3] == 255).mean() > 0.99
+    assert (kept.has_holes, kept.pixels[66, 40, 3]) == (True, 255)
+    assert (cleared.has_holes, cleared.pixels[66, 40, 3]) == (False, 0)
+    assert overlap(cleared.pixels, truth) > 0.93
+
+
+def test_a_small_enclosed_shade_is_not_a_hole():
+    picture = over(spoil(DISC, None, blur=1), (200, 200, 200))
+    picture[40:120, 70:90, :3] = 0
+    picture[78:82, 78:82, :3] = 186
+    assert cutout(spoil(picture, None, quality=98), holes=True)[78:82, 78:82, 3].min() == 255
+
+
+def test_a_wide_glow_is_not_taken_for_a_shade():
+    glow = spoil(np.pad(DISC, ((30, 30), (30, 30), (0, 0))), None, blur=7)
+    found, faint = cutout(over(glow, (90, 110, 90))), (glow[..., 3] > 0) & (glow[..., 3] < 100)
+    assert found[faint, 3].max() < 200
+
+
+def test_a_kept_gap_is_pointed_out():
+    def notes(subject, holes=False):
+        content = encode(over(subject, GREEN), "JPEG", quality=85)
+        return process(content, "hero.jpg", ImageSteps(cutout=True, holes=holes)).notes
+
+    (note,) = notes(figure("#228b22"))
+    assert "--holes" in note
+    assert notes(figure("#228b22"), holes=True) == notes(DISC) == ()
 
 
 @pytest.mark.parametrize("square", [5, 16.4])

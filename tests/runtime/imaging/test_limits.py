@@ -54,7 +54,9 @@ def test_a_result_that_would_be_too_large(steps, no_decoding):
 
 def test_small_frames_that_cannot_fit_are_refused_after_one(tmp_path, monkeypatch):
     cut = []
-    monkeypatch.setattr(cutout, "cutout", lambda pixels, holes: cut.append(1) or pixels)
+    monkeypatch.setattr(
+        cutout, "separate", lambda pixels, _: cut.append(1) or cutout.Cutout(pixels, False)
+    )
     for number in range(140):
         (tmp_path / f"{number}.png").write_bytes(saved((500, 500)))
     with pytest.raises(PlayloomError, match="The animation is"):
