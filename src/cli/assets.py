@@ -1,9 +1,11 @@
 """`playloom assets`: a project's pictures and sounds."""
 
+import asyncio
 import sys
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
@@ -16,6 +18,7 @@ from ..runtime.imaging.steps import Action
 from ..runtime.operations import manage_assets
 from ..runtime.operations.asset_operation import AssetOperation
 from ..runtime.operations.edit_pictures import EditArt
+from ..runtime.operations.fetch_asset import FetchAsset
 from ..runtime.operations.generate_art import GenerateArt
 from ..runtime.records.errors import PlayloomError
 from ..runtime.records.events import VersionCreated
@@ -25,7 +28,7 @@ from ..runtime.studio.operations import Waiting
 from ..runtime.studio.verify import verify
 from ..runtime.studio.viewer import Viewer
 from .operations import command_for, project_context
-from .options import choice, folder_and_json_options
+from .options import choice, folder_and_json_options, json_option
 from .output import echo, echo_err, echo_json, echo_result, echo_stage
 from .project import with_viewer
 
@@ -115,6 +118,25 @@ def generate(again: str | None, folder: Path, as_json: bool, **given: str | None
     _change(GenerateArt.model_validate(arguments), folder, as_json, on_wait)
 
 
+@assets.command()
+@click.argument("words", nargs=-1, required=True)
+@click.option("--kind", type=choice("texture", "sky", "model"))
+@click.option("--service", type=choice("polyhaven", "ambientcg"), help="Default: both.")
+@json_option
+def search(words: tuple[str, ...], kind: Any, service: str | None, as_json: bool) -> None:
+    """Search Poly Haven and ambientCG for textures, skies and models. `fetch` imports one."""
+    from ..runtime.assets.services import catalogue
+
+    found = asyncio.run(catalogue.search(" ".join(words), kind, service))
+    echo_result(
+        as_json, [*map(asdict, found.items)], "\n".join(found.lines()) or "Nothing matches."
+    )
+    for line in (*found.problems, found.credit):
+        echo_err(line)
+    if found.problems:
+        sys.exit(1)
+
+
 def _show_or_set_style(operation: manage_assets.SetStyle, folder: Path, as_json: bool) -> None:
     if operation.model_fields_set:
         return _change(operation, folder, as_json)
@@ -154,6 +176,7 @@ def _change(operation: _Change, folder: Path, as_json: bool, on_wait: Waiting = 
 
 
 assets.add_command(command_for("import", manage_assets.ImportAssets, _change))
+assets.add_command(command_for("fetch", FetchAsset, _change))
 assets.add_command(command_for("rename", manage_assets.RenameAsset, _change))
 assets.add_command(command_for("delete", manage_assets.DeleteAsset, _change))
 assets.add_command(command_for("licence", manage_assets.SetLicence, _change))

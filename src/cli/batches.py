@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,10 @@ def make(
     if output:
         result = asyncio.run(operation.run(folder_context(output, output=output)))
     elif is_project(folder):
-        result = with_viewer(folder, lambda viewer: operation.run(project_context(viewer)))
+        # What has been paid for waits for a run to end, and is not refused.
+        is_paid = operation.effect == "external"
+        on_wait = partial(echo_err, "Waiting for a run to end, to save it.") if is_paid else None
+        result = with_viewer(folder, lambda v: operation.run(project_context(v, on_wait=on_wait)))
     else:
         raise click.UsageError(
             f"{folder.resolve()} is not a Playloom project. Name one with --dir, "

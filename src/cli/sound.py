@@ -5,12 +5,13 @@ from typing import Any, get_args
 
 import click
 
-from ..runtime.assets.stock.specs import EffectSpec, MusicSpec, Variant
+from ..runtime.assets.stock.specs import MAX_PROMPT, EffectSpec, MusicSpec, PromptSpec, Variant
+from ..runtime.operations.generate_sounds import GenerateSounds
 from ..runtime.operations.sounds import MakeSounds
 from ..runtime.records.errors import UsageError, explain
 from ..runtime.settings import hints
 from .batches import make, read_drawing_or_notes, saving_options, split_name
-from .options import PATH, json_option, seed_option
+from .options import PATH, folder_and_json_options, json_option, seed_option
 from .output import echo, echo_err, echo_json
 
 
@@ -74,6 +75,25 @@ def music(
         name=name, mood=mood, tempo=tempo, key=key, seed=seed, notes=written, variants=variants
     )
     make(MakeSounds(music=[spec], music_as_wav=wav), **saving)
+
+
+@sound.command()
+@click.argument("prompt")
+@click.option("--name", required=True)
+@click.option("--music", is_flag=True, help="Make a loop, not an effect.")
+@click.option("--seconds", type=float, help="Default: 1 for an effect, and 66 for music.")
+@click.option("--wav", is_flag=True, help="Write music as WAV, not Ogg Vorbis.")
+@folder_and_json_options
+def generate(
+    prompt: str, name: str, music: bool, seconds: float | None, wav: bool, **saving: Any
+) -> None:
+    """Have the sound model make an effect or music. Each use is one paid request."""
+    if len(prompt) > MAX_PROMPT:
+        raise click.UsageError(f"The prompt is past the limit of {MAX_PROMPT:,} characters.")
+    spec = PromptSpec(
+        name=name, prompt=prompt, kind="music" if music else "effect", seconds=seconds
+    )
+    make(GenerateSounds(generate=[spec], music_as_wav=wav), None, **saving)
 
 
 @sound.command("list")

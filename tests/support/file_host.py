@@ -16,6 +16,7 @@ class FileHost(ThreadingHTTPServer):
         """Bytes, or the address to redirect to, by path with no leading slash."""
         self.cut = set()
         self.asked = []
+        self.agents = set()
         self.before_answer = lambda: None
 
     def handle_error(self, request, client_address):
@@ -26,6 +27,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         path = unquote(self.path[1:])
         self.server.asked.append(path)
+        self.server.agents.add(self.headers["User-Agent"])
         self.server.before_answer()
         if (content := self.server.files.get(path)) is None:
             self.send_error(404)

@@ -58,6 +58,19 @@ class Download:
         return DownloadError(f"Could not download {name} from {_host(self.url)}: {reason}.")
 
 
+class _Unhashed(Download):
+    def matches(self, content: bytes) -> bool:
+        return True
+
+
+async def fetch(url: str, max_bytes: int = 32 << 20) -> bytes:
+    """For what has no known hash, such as a service's reply. It is never cached."""
+    wanted = _Unhashed(url, "", max_bytes)
+    if load_settings().offline:
+        raise wanted.error("the settings say `offline = true`")
+    return (await _fetch_all([wanted]))[wanted]
+
+
 def cached(wanted: Download) -> bytes | None:
     """A damaged copy counts as none."""
     try:

@@ -118,7 +118,7 @@ class Context:
     async def playable_files(self) -> Mapping[str, Path]:
         return await files_to_playtest(self.game)
 
-    async def approve_payment(self, model: str, prompt: str) -> None:
+    async def approve_payment(self, model: str, prompt: str, what: str = "a picture") -> None:
         """Raises if the user declines."""
         raise UsageError("A paid request needs a Playloom project, to record its cost.")
 

@@ -47,3 +47,8 @@ class Operation(Arguments):
     def is_available(cls, settings: Settings) -> bool:
         """Whether to offer it to an agent."""
         return True
+
+    @classmethod
+    def for_settings(cls, settings: Settings) -> "type[Operation]":
+        """The form to offer an agent. Arguments that cannot work yet would only cost it tokens."""
+        return cls

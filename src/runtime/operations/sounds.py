@@ -6,6 +6,7 @@ from pydantic.json_schema import SkipJsonSchema
 from ..assets.stock.specs import Batch, EffectSpec, MusicSpec
 from ..records.errors import UsageError
 from ..records.text import one_line
+from ..settings.user import Settings
 from .batch_saving import BatchOutput, save_batch
 from .context import Context
 from .operation import Operation
@@ -33,13 +34,21 @@ class MakeSounds(Operation):
     def summary(self) -> str:
         return one_line(", ".join(spec.name for spec in (*self.effects, *self.music)))
 
+    @classmethod
+    def for_settings(cls, settings: Settings) -> type[Operation]:
+        from .generate_sounds import GenerateSounds
+
+        return GenerateSounds if settings.sound.effects or settings.sound.music else cls
+
     async def run(self, context: Context) -> BatchOutput:
+        return await save_batch(context, await self.make(context), _ADVICE)
+
+    async def make(self, context: Context) -> Batch:
         if not (self.effects or self.music):
             raise UsageError(
                 'Nothing was asked for. Give `effects`, as in [{"name": "jump"}], or `music`.'
             )
-        batch = await context.compute(_make, self.effects, self.music, self.music_as_wav)
-        return await save_batch(context, batch, _ADVICE)
+        return await context.compute(_make, self.effects, self.music, self.music_as_wav)
 
 
 def _make(effects: list[EffectSpec], music: list[MusicSpec], music_as_wav: bool) -> Batch:

@@ -8,7 +8,7 @@ from .base import Record
 
 Source = Literal["stock", "drawn", "generated", "model", "edited", "imported", "pack", "found"]
 """`drawn`: from SVG, pixels or notes that an agent wrote. `generated`: by Playloom's own code.
-`model`: by an image model. `pack`: from an artist's pack in the catalogue. `found`: a file in the
+`model`: by an image or sound model. `pack`: from an artist's pack in the catalogue. `found`: a file in the
 folder that has no record."""
 
 OWN = "own"

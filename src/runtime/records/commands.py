@@ -128,7 +128,7 @@ class WriteFiles(Command):
 
 
 class RecordPicture(Command):
-    """The user paid an image model, outside any run."""
+    """The user paid an image or sound model, outside any run."""
 
     type = "record-picture"
     model: str

@@ -228,7 +228,7 @@ class RequestRetrying(Body):
 
 
 class PictureGenerated(Body):
-    """An image model was paid: by an agent, or by the user, with no conversation or run."""
+    """An image or sound model was paid: by an agent, or by the user outside any run."""
 
     type = "picture.generated"
     model: str

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from .home import home, write_atomically
 from .presets import PRESETS
-from .user import Settings
+from .user import ELEVENLABS_KEY, Settings
 
 MIN_SECRET_LENGTH = 8
 _PLACEHOLDER = re.compile(
@@ -39,7 +39,8 @@ def known_secrets(settings: Settings) -> list[str]:
     """Every key that must stay out of logs and prompts, longest first."""
     variables = [preset.api_key_env for preset in PRESETS.values()]
     variables += [provider.api_key_env for provider in settings.providers.values()]
+    variables += [ELEVENLABS_KEY, settings.sound.api_key_env]
     keys = {os.environ.get(variable, "").strip() for variable in variables if variable}
-    keys |= {find_key(name, None) or "" for name in (*PRESETS, *settings.providers)}
+    keys |= {find_key(name, None) or "" for name in ("elevenlabs", *PRESETS, *settings.providers)}
     real = (k for k in keys if len(k) >= MIN_SECRET_LENGTH and not _PLACEHOLDER.fullmatch(k))
     return sorted(real, key=len, reverse=True)

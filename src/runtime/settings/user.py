@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from ..records.messages import Effort
 from ..records.options import Approve, Mode
@@ -15,34 +15,43 @@ from .home import home
 from .toml import Lowercase, Name, Table
 
 Protocol = Literal["openai-chat", "openai-responses", "anthropic"]
+ELEVENLABS_URL, ELEVENLABS_KEY = "https://api.elevenlabs.io", "ELEVENLABS_API_KEY"
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("should be an address such as http://127.0.0.1:8080/v1")
+    return url.rstrip("/")
+
+
+def _variable_name(name: str) -> str:
+    if name and not re.fullmatch(r"[A-Za-z_]\w{0,39}", name):
+        raise ValueError("should be the name of an environment variable, not the key itself")
+    return name
+
+
+def _sound_model(name: str) -> str:
+    if name and not re.fullmatch(r"elevenlabs/[\w.-]+", name):
+        raise ValueError("should be elevenlabs/MODEL, such as elevenlabs/music_v2")
+    return name
+
+
+Address = Annotated[str, AfterValidator(_web_address)]
+Variable = Annotated[str, AfterValidator(_variable_name)]
 
 
 class ProviderSettings(Table):
     """What is left out comes from the preset of the same name."""
 
     protocol: Annotated[Protocol | None, Lowercase] = None
-    base_url: str | None = None
-    api_key_env: str | None = None
+    base_url: Address | None = None
+    api_key_env: Variable | None = None
     workspace_id: str | None = None
     """For an Anthropic key that may act in more than one workspace."""
     context_window: int | None = Field(None, ge=1000)
     max_output_tokens: int | None = Field(None, ge=1)
     images: bool = True
-
-    @field_validator("base_url")
-    @classmethod
-    def _web_address(cls, url: str) -> str:
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("should be an address such as http://127.0.0.1:8080/v1")
-        return url.rstrip("/")
-
-    @field_validator("api_key_env")
-    @classmethod
-    def _variable_name(cls, name: str) -> str:
-        if name and not re.fullmatch(r"[A-Za-z_]\w{0,39}", name):
-            raise ValueError("should be the name of an environment variable, not the key itself")
-        return name
 
     @field_validator("workspace_id")
     @classmethod
@@ -70,12 +79,17 @@ class Price(Table):
     cache_write: float | None = Field(None, ge=0, allow_inf_nan=False)
     picture: float = Field(0, ge=0, allow_inf_nan=False)
     """US dollars for one picture from an image model."""
+    minute: float | None = Field(None, ge=0, allow_inf_nan=False)
+    """US dollars for a minute from a sound model."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         given = self.model_fields_set
-        if not (given >= {"input", "output"} or "picture" in given):
-            raise ValueError("should give `input` and `output`, or `picture` for an image model")
+        if not (given >= {"input", "output"} or given & {"picture", "minute"}):
+            raise ValueError(
+                "should give `input` and `output`, or `picture` for an image model, "
+                "or `minute` for a sound model"
+            )
         return self
 
 
@@ -134,6 +148,23 @@ class ArtSettings(Table):
     timeout: float = Field(300, gt=0)
 
 
+class SoundSettings(Table):
+    """The hosted sound models, if there are any."""
+
+    effects: Annotated[Name, AfterValidator(_sound_model)] = ""
+    music: Annotated[Name, AfterValidator(_sound_model)] = ""
+    base_url: Address = ELEVENLABS_URL
+    api_key_env: Variable = ""
+    timeout: float = Field(300, gt=0)
+
+
+class ServiceSettings(Table):
+    """Where textures, skies and models are searched for."""
+
+    polyhaven: Address = "https://api.polyhaven.com"
+    ambientcg: Address = "https://ambientcg.com"
+
+
 class Settings(Table):
     model: str | None = None
     mode: Annotated[Mode, Lowercase] = "studio"
@@ -152,6 +183,8 @@ class Settings(Table):
     app: AppSettings = Field(default_factory=AppSettings)
     play: PlaySettings = Field(default_factory=PlaySettings)
     art: ArtSettings = Field(default_factory=ArtSettings)
+    sound: SoundSettings = Field(default_factory=SoundSettings)
+    services: ServiceSettings = Field(default_factory=ServiceSettings)
     rules: tuple[Rule, ...] = ()
     providers: dict[Name, ProviderSettings] = {}
     agents: dict[Name, AgentSettings] = {}

@@ -46,7 +46,7 @@ class UserContext(ProjectContext):
     async def current_revision(self) -> str | None:
         return (await self.viewer.status()).revision
 
-    async def approve_payment(self, model: str, prompt: str) -> None:
+    async def approve_payment(self, model: str, prompt: str, what: str = "a picture") -> None:
         if self.confirm_payment:
             await self.confirm_payment(model, prompt)
         self.on_step(f"Asking {model}")

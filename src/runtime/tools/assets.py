@@ -13,6 +13,7 @@ from ..records.arguments import Arguments
 from ..records.errors import ToolError
 from ..records.events import VersionCreated
 from ..records.text import head_and_tail
+from .asset_services import fetch_from_service, is_service_id, search_services
 from .context import ToolContext
 from .operations import as_result, run_operation
 from .reading import permit_reading
@@ -24,9 +25,10 @@ MAX_SOURCE = 12_000
 
 class Assets(Arguments):
     """The asset library. list searches for path; show has clips, or svg; import takes a file or
-    ZIP in the project; use puts path in place of to (sheet#3x1: in each frame)."""
+    ZIP in the project; use puts path in place of to (sheet#3x1: in each frame); search finds
+    photo textures, skies and models online."""
 
-    action: Literal["list", "show", "import", "rename", "delete", "use"]
+    action: Literal["list", "show", "search", "import", "rename", "delete", "use"]
     path: str = ""
     to: str = ""
 
@@ -45,6 +47,10 @@ async def assets(context: ToolContext, arguments: Assets) -> Result | str:
         case "show":
             versions = await context.journal.log.bodies(VersionCreated)
             return await _show(context, path, versions)
+        case "search":
+            return await search_services(context, path)
+        case "import" if is_service_id(path):
+            return await fetch_from_service(context, path, to)
         case "import":
             return await run_operation(context, ImportAssets(sources=[path]))
         case "rename":

@@ -29,7 +29,8 @@ def families(project: Project, settings: Settings) -> dict[str, tuple[Tool, ...]
         found[name] = (*getattr(module, "TOOLS", ()), *optional(project, settings))
     for operation in operations_for("agent").values():
         if operation.is_available(settings):
-            found[operation.family] = (*found.get(operation.family, ()), as_tool(operation))
+            offered = as_tool(operation.for_settings(settings))
+            found[operation.family] = (*found.get(operation.family, ()), offered)
     return found
 
 

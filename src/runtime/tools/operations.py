@@ -44,8 +44,8 @@ class ToolCallContext(ProjectContext):
         """As stored, so that another agent's edits do not change them meanwhile."""
         return await self.call.checks.files(await self.call.game_revision())
 
-    async def approve_payment(self, model: str, prompt: str) -> None:
-        text = f"Pay {model} for a picture, and keep it in art/originals"
+    async def approve_payment(self, model: str, prompt: str, what: str = "a picture") -> None:
+        text = f"Pay {model} for {what}, and keep it in art/originals"
         await self.call.permit(PermissionRequest("paid", text, prompt))
         await self.call.journal.record(CommandStarted(call=self.call.call))
 

@@ -30,13 +30,9 @@ def make_sounds(
     for loop in loops:
         batch.attempt(loop.name, partial(_music, loop, music_as))
     if batch.made:
-        batch.sheet = waveform_sheet(batch.assets)
+        waves = [(each.path.rpartition("/")[2], _wave(each.content)) for each in batch.assets]
+        batch.sheet = png(contact_sheet(waves, "#20242e", sizes=False))
     return batch
-
-
-def waveform_sheet(assets: Sequence[NewAsset]) -> bytes:
-    waves = [(each.path.rpartition("/")[2], _wave(each.content)) for each in assets]
-    return png(contact_sheet(waves, "#20242e", sizes=False))
 
 
 def _effect(spec: EffectSpec) -> Iterator[MadeAsset]:

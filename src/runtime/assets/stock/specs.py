@@ -13,6 +13,7 @@ from ..saving import NewAsset
 Style = Literal["smooth", "pixel"]
 Variant = Literal["calm", "tense", "boss", "win", "lose"]
 Scenery = Literal["backdrop", "tiles", "floor"]
+MAX_PROMPT = 4000
 
 
 class Spec(BaseModel):
@@ -53,6 +54,12 @@ class MusicSpec(Spec):
         description="instead of mood, lines like `piano: C4 E4:0.5 r:0.5 C4+G4:2` (:beats), "
         "`bass: C2:4`, `drums: kick hat snare hat`; short parts repeat",
     )
+
+
+class PromptSpec(Spec):
+    prompt: str = Field(max_length=MAX_PROMPT)
+    kind: Literal["effect", "music"] = "effect"
+    seconds: float | None = None
 
 
 @dataclass(frozen=True)
@@ -101,6 +108,9 @@ class Batch:
             self.failed.append((name, str(error)))
             return
         for made in results:
-            taken = {asset.path.casefold() for asset in self.assets}
-            path = next(p for p in numbered_files(made.asset.path) if p.casefold() not in taken)
-            self.made.append(replace(made, asset=replace(made.asset, path=path)))
+            self.add(made)
+
+    def add(self, made: MadeAsset) -> None:
+        taken = {asset.path.casefold() for asset in self.assets}
+        path = next(p for p in numbered_files(made.asset.path) if p.casefold() not in taken)
+        self.made.append(replace(made, asset=replace(made.asset, path=path)))

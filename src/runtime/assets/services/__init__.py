@@ -1,0 +1,1 @@
+"""Textures, skies and models from Poly Haven and ambientCG."""
