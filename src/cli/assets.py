@@ -28,7 +28,7 @@ from ..runtime.studio.operations import Waiting
 from ..runtime.studio.verify import verify
 from ..runtime.studio.viewer import Viewer
 from .operations import command_for, project_context
-from .options import choice, folder_and_json_options, json_option
+from .options import choice, folder_and_json_options
 from .output import echo, echo_err, echo_json, echo_result, echo_stage
 from .project import with_viewer
 
@@ -122,8 +122,10 @@ def generate(again: str | None, folder: Path, as_json: bool, **given: str | None
 @click.argument("words", nargs=-1, required=True)
 @click.option("--kind", type=choice("texture", "sky", "model"))
 @click.option("--service", type=choice("polyhaven", "ambientcg"), help="Default: both.")
-@json_option
-def search(words: tuple[str, ...], kind: Any, service: str | None, as_json: bool) -> None:
+@folder_and_json_options
+def search(
+    words: tuple[str, ...], kind: Any, service: str | None, folder: Path, as_json: bool
+) -> None:
     """Search Poly Haven and ambientCG for textures, skies and models. `fetch` imports one."""
     from ..runtime.assets.services import catalogue
 

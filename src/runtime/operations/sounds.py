@@ -1,5 +1,7 @@
 """Makes sound effects and music."""
 
+from typing import ClassVar
+
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
@@ -9,7 +11,7 @@ from ..records.text import one_line
 from ..settings.user import Settings
 from .batch_saving import BatchOutput, save_batch
 from .context import Context
-from .operation import Operation
+from .operation import Caller, Operation
 
 _ADVICE = (
     "With the kit, list them in theme.js: K.music(name) crossfades to a variant, and the sounds "
@@ -24,7 +26,7 @@ class MakeSounds(Operation):
     break explosion splash click error alarm start win lose; and music loops (.ogg) in a mood like
     happy, calm, spooky, tense, heroic, action."""
 
-    offered_to = ("agent",)
+    offered_to: ClassVar[tuple[Caller, ...]] = ("agent",)
     family = "sound"
 
     effects: list[EffectSpec] = Field([], max_length=40)

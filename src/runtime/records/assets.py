@@ -8,8 +8,8 @@ from .base import Record
 
 Source = Literal["stock", "drawn", "generated", "model", "edited", "imported", "pack", "found"]
 """`drawn`: from SVG, pixels or notes that an agent wrote. `generated`: by Playloom's own code.
-`model`: by an image or sound model. `pack`: from an artist's pack in the catalogue. `found`: a file in the
-folder that has no record."""
+`model`: by an image or sound model. `pack`: from an artist's pack in the catalogue.
+`found`: a file in the folder that has no record."""
 
 OWN = "own"
 """The licence of what was made for this project, and needs no credit."""
