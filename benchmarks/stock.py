@@ -8,6 +8,7 @@ import statistics
 import sys
 import time
 import zipfile
+from collections import defaultdict
 
 import numpy as np
 import soundfile
@@ -17,9 +18,12 @@ from playloom.runtime.assets.stock.scene_settings import Setting, scene_settings
 from playloom.runtime.assets.stock.sprites import sprite
 from playloom.runtime.assets.stock.tiles import tiles
 from playloom.runtime.audio.compose import music
+from playloom.runtime.audio.effects import EFFECTS as ALL_EFFECTS
 from playloom.runtime.audio.effects import effect
 from playloom.runtime.audio.files import encode
+from playloom.runtime.audio.loudness import EFFECT_LUFS, MUSIC_LUFS, loudness
 from playloom.runtime.audio.moods import MOODS
+from playloom.runtime.audio.synth import RATE, Samples
 
 EFFECTS = ("jump", "coin", "hit", "hurt", "shoot", "powerup", "win", "lose")
 
@@ -46,6 +50,37 @@ def report(label: str, values: list[float], digits: int) -> None:
     print(f"{label}: median {middle:.{digits}f}, most {most:.{digits}f} (n={len(values)})")
 
 
+def resemblance(samples: Samples) -> float:
+    """How alike a loop and itself are at the worst shift of 4 s or more, where 1 is a repeat."""
+    spectrum = np.abs(np.fft.rfft(samples))
+    alike = np.fft.irfft(spectrum**2)
+    return float(alike[4 * RATE : -4 * RATE].max() / alike[0])
+
+
+def report_sound(step: int) -> None:
+    figures: dict[str, list[float]] = defaultdict(list)
+    for index, mood in enumerate(list(MOODS)[::step]):
+        for variant in ("", ("calm", "tense", "boss")[index % 3]):
+            start = time.process_time()
+            content = encode(music(mood, 11 + index, variant=variant), "ogg")
+            figures["CPU seconds"].append(time.process_time() - start)
+            samples, _ = soundfile.read(io.BytesIO(content))
+            seam = abs(samples[0] - samples[-1]) / np.abs(np.diff(samples)).mean()
+            for label, value in {
+                "KB": len(content) / 1000,
+                "seconds": len(samples) / RATE,
+                "peak (1 clips)": np.abs(samples).max(),
+                "LU from the target": abs(loudness(samples) - MUSIC_LUFS),
+                "step at the seam, over the mean step": seam,
+                "likeness to itself (1 repeats)": resemblance(samples),
+            }.items():
+                figures[label].append(float(value))
+    for label, values in figures.items():
+        report(f"decoded loop, {label}", values, 2)
+    misses = [abs(loudness(effect(name).samples) - EFFECT_LUFS) for name in ALL_EFFECTS]
+    report("effect, LU from the target", misses, 2)
+
+
 def main() -> None:
     step = 6 if "--quick" in sys.argv else 1
     for style in ("smooth", "pixel"):
@@ -57,16 +92,7 @@ def main() -> None:
             sizes.append(zipped(files) / 1000)
         report(f"{style} game, CPU seconds", seconds, 2)
         report(f"{style} game, zipped KB", sizes, 0)
-    peaks, seams, ratios = [], [], []
-    for mood in list(MOODS)[::step]:
-        for seed in (11, 12):
-            samples, _ = soundfile.read(io.BytesIO(encode(music(mood, seed), "ogg")))
-            peaks.append(float(np.abs(samples).max()))
-            seams.append(float(abs(samples[0] - samples[-1])))
-            ratios.append(seams[-1] / float(np.abs(np.diff(samples)).mean()))
-    report("decoded loop, peak (1 clips)", peaks, 2)
-    report("decoded loop, step at the seam", seams, 4)
-    report("decoded loop, that step over the mean step", ratios, 2)
+    report_sound(step)
     print(f"scipy loaded: {'scipy' in sys.modules}")
 
 

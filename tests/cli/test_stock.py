@@ -61,6 +61,14 @@ def test_scenery_search_and_sound_commands(run, tmp_path):
     assert (info.exit_code, good["seconds"], bad["ok"]) == (1, 2, False)
 
 
+def test_music_is_one_file_unless_variants_are_asked_for(run, tmp_path):
+    assert run("sound music sad -o one").exit_code == 0
+    assert run("sound music sad --variants Win,lose,win -o more").exit_code == 0
+    assert names(tmp_path / "one") == {"music.ogg"}
+    assert names(tmp_path / "more") == {"music.ogg", "music-win.ogg", "music-lose.ogg"}
+    assert "none of calm" in run("sound music sad --variants epic -o more").stderr
+
+
 def test_a_sound_made_in_a_project_can_be_undone(run, studio):
     studio.create()
     assert run("sound effect boom=explosion --dir project").exit_code == 0

@@ -5,6 +5,8 @@ import threading
 import pytest
 from playloom.runtime.audio.loudness import EFFECT_LUFS, MUSIC_LUFS, loudness
 from playloom.runtime.providers import spending
+from playloom.runtime.settings.keys import known_secrets
+from playloom.runtime.settings.user import load_settings
 
 from tests.support.endpoint import Say, call
 from tests.support.sound_endpoint import KEY, sound_endpoint
@@ -99,4 +101,4 @@ def test_the_vendors_key_goes_to_no_other_address(studio, model, monkeypatch):
     monkeypatch.setenv("ELEVENLABS_API_KEY", KEY)
     studio.configure(tables=model.tables)
     assert studio.run(*DOOR, "--json").json["output"].endswith("game/assets/door.wav")
-    assert model.requests[0]["key"] is None
+    assert model.requests[0]["key"] is None and KEY in known_secrets(load_settings())

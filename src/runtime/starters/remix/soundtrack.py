@@ -8,8 +8,8 @@ from ...records.assets import OWN, Origin
 from .design import Design
 
 _MENU_SOUNDS = ("click", "start", "powerup")
-_QUALITY = 0.1
-"""Lower than usual, since two minutes of music are about half of a starter's ZIP."""
+_QUALITY, _BOSS_QUALITY = 0.1, 0.0
+"""Lower than usual, since music is half of a starter's ZIP. A fight's noise hides more loss."""
 
 
 def soundtrack(design: Design, mood: str) -> dict[str, NewAsset]:
@@ -20,7 +20,8 @@ def soundtrack(design: Design, mood: str) -> dict[str, NewAsset]:
         return NewAsset(f"assets/{file}", content, origin)
 
     def piece(stem: str, variant: str) -> NewAsset:
-        content = encode(music(mood, design.seed, variant=variant), "ogg", _QUALITY)
+        quality = _BOSS_QUALITY if variant == "boss" else _QUALITY
+        content = encode(music(mood, design.seed, variant=variant), "ogg", quality)
         return asset(f"{stem}.ogg", content, f"{mood} music {variant}".strip())
 
     sounds = {
