@@ -64,8 +64,8 @@ def test_scenery_search_and_sound_commands(run, tmp_path):
 def test_music_is_one_file_unless_variants_are_asked_for(run, tmp_path):
     assert run("sound music sad -o one").exit_code == 0
     assert run("sound music sad --variants Win,lose,win -o more").exit_code == 0
-    assert names(tmp_path / "one") == {"music.ogg"}
-    assert names(tmp_path / "more") == {"music.ogg", "music-win.ogg", "music-lose.ogg"}
+    assert names(tmp_path / "one") == ["music.ogg"]
+    assert names(tmp_path / "more") == ["music-lose.ogg", "music-win.ogg", "music.ogg"]
     assert "none of calm" in run("sound music sad --variants epic -o more").stderr
 
 

@@ -185,7 +185,7 @@ async def test_a_new_game_keeps_the_users_files_and_never_replaces_a_game(
         "game/index.html"
     )
     assert "window.player =" in studio.read("playtests/player.js")
-    listed = studio.run("assets", "list", "music", "--json").json
+    listed = studio.run("assets", "list", "music.ogg", "--json").json
     assert [each["source"] for each in listed] == ["found"]
     studio.write("game/index.html", GOOD)
     studio.endpoint.requests.clear()
