@@ -64,10 +64,10 @@ def cameras(figure: Figure, view: View) -> dict[Direction, Camera]:
         return {"right": Camera(spin, 0)}
     if view == "side":
         return {"right": Camera(spin, 7, pose=parse_pose(rig_entry(rig, "side")))}
-    if figure.settings.get("above") or rig_entry(rig, "above"):
+    if figure.settings.get("above", rig_entry(rig, "above")) == "yes":
         turns: dict[Direction, int] = {"right": 0, "down": -90, "up": 90}
         return {way: Camera(0, 90, turn) for way, turn in turns.items()}
-    spins: dict[Direction, float] = {"right": min(spin, 35) * 0.7, "down": 90, "up": -90}
+    spins: dict[Direction, float] = {"right": spin * 0.85, "down": 90, "up": -90}
     pitch = float(rig_entry(rig, "pitch"))
     return {
         way: Camera(angle, pitch, pose=parse_pose(rig_entry(rig, way)))

@@ -49,8 +49,23 @@ def describe(subject: str | Thing) -> Description | None:
     if unused:
         if " ".join(phrase(text)) in twemoji.unicode_names():
             return None
-        notes.append(f"it does not show {', '.join(f'`{w[:40]}`' for w in dict.fromkeys(unused))}")
+        notes.append(_not_shown(unused))
     return Description(things[0], made, tuple(notes))
+
+
+def unshown(text: str, thing: Thing) -> str:
+    """For a thing that is no figure, whose picture no word varies: what it leaves out."""
+    text = text.strip()[:MAX_LENGTH]
+    if twemoji.file_of(text) or phrase(text) == phrase(thing.name):
+        return ""
+    found = list(matches(text, _lexicon()))
+    others = (m for m in found if m.value.get("thing") != thing.name and "fillers" not in m.value)
+    words = [text[each.start : each.end] for each in others] + _gaps(text, found)
+    return f"this is the stock's {thing.name}, and {_not_shown(words)}" if words else ""
+
+
+def _not_shown(words: list[str]) -> str:
+    return f"it does not show {', '.join(f'`{word[:40]}`' for word in dict.fromkeys(words))}"
 
 
 @cache
@@ -110,7 +125,7 @@ def _dressed_as(species: Thing, role: Thing) -> Recipe:
     """One that walks on two legs, or else has the head for it, wears the role's clothes too."""
     made, worn = recipe(species.name), recipe(role.name)
     faced = any(s.kind == "eye" and s.bone == "head" for p in made.parts.values() for s in p.shapes)
-    if species.kind == "creature" and faced and made.settings["rig"] in ("quadruped", "biped"):
+    if species.kind == "creature" and faced and made.settings["rig"] in ("quadruped", "biped", "strutter"):
         for slot in ("hair", "beard", "skull", "ears"):
             worn.parts.pop(slot, None)
         if "helm" in worn.names:

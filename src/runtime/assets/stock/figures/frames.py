@@ -117,7 +117,7 @@ class Painter:
         line = max(round(self.edge * 0.42), 1)
         offsets = [line, -line, line * width, -line * width]
         lined = under(offsets, 3.4 if self.pixel else 0.85) & (colours > 1)
-        np.copyto(codes, colours * TONES + LINE, where=lined)
+        np.copyto(codes, colours * TONES + np.where(matt, LINE, SHADOW), where=lined)
         return codes.reshape(whole.shape)
 
     def _colours(self, first: Layer) -> Grid:

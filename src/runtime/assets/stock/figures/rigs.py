@@ -11,7 +11,7 @@ from .recipes import PARENTS, Bone, Figure
 from .shapes import MIRROR, Array, rotation, settings
 
 CLIPS = ("idle", "move", "attack", "hurt", "die")
-_SCALES = ("size", "sx", "sy")
+_SCALES = ("size", "sx", "sy", "sz")
 _HIDDEN = ("swoosh", "flash", "blast", "emote")
 """Bones that show only in a pose that names them."""
 _OTHER_PHASE = {"a": "b", "b": "a"}
@@ -69,7 +69,7 @@ def _other_foot(pose: Pose) -> Pose:
     moves = []
     for name, values in pose.moves:
         bone, dot, phase = name.partition(".")
-        if not dot and bone in ("root", "body", "tail"):
+        if not dot and bone in ("body", "tail"):
             values = {k: -v if k in ("roll", "spin") else v for k, v in values.items()}
         moves.append((bone + dot + _OTHER_PHASE.get(phase, phase), values))
     return replace(pose, moves=tuple(moves))
@@ -113,4 +113,4 @@ def _shift(values: dict[str, float]) -> Array:
 def _axes(values: dict[str, float]) -> Array:
     size, across = values.get("size", 1), values.get("sx", 1)
     turned = rotation(values.get("turn", 0), values.get("roll", 0), values.get("spin", 0))
-    return turned * (size * across, size * values.get("sy", 1), size * across)
+    return turned * (size * across, size * values.get("sy", 1), size * across * values.get("sz", 1))

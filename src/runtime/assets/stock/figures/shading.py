@@ -115,5 +115,5 @@ def tone_table(pixel: bool) -> NDArray[np.int32]:
     table = np.tile(matt, (len(TEXTURES), 1)).astype(np.int32)
     table[TEXTURES.index("metal"), light > 0.76] = LIT
     table[TEXTURES.index("metal"), light > 0.96] = SHINE
-    table[TEXTURES.index("glow")] = np.select([light < 0.4, light < 0.85], [BASE, LIT], SHINE)
+    table[TEXTURES.index("glow")] = np.select([light < 0.6], [BASE], LIT)
     return table
