@@ -15,7 +15,11 @@ _SMALL_EYES = {
     "surprised": "222 212 222", "happy": ".1. 1.1", "blink": ".. 11", "hurt": "1. .1 1.",
     "dead": "1.1 .1. 1.1",
 }  # fmt: skip
-_SMALL_MOUTHS = {"happy": "11 44", "surprised": "1 4", "hurt": "11 44", "dead": "11"}
+_TINY_MOUTHS = {"happy": "11 44", "surprised": "1 4", "hurt": "11 44", "dead": "11"}
+_SMALL_MOUTHS = {
+    "happy": "1111 1441 .11.", "sad": ".11. 1..1", "angry": "1111 1221", "surprised": "11 44 11",
+    "hurt": ".11. 1441", "dead": ".11. 1..1",
+}  # fmt: skip
 
 
 def _typed(rows: str) -> Stamp:
@@ -80,8 +84,10 @@ def eye(mood: str, kind: str, radius: float, narrow: float, right: bool) -> Stam
 
 @cache
 def mouth(mood: str, radius: float, narrow: float) -> Stamp:
-    if radius < 2.4:
-        return _typed(_SMALL_MOUTHS.get(mood, "44" if radius > 1.1 else "4"))
+    if radius < 1.5:
+        return _typed(_TINY_MOUTHS.get(mood, "44" if radius > 1.1 else "4"))
+    if radius < 2.6:
+        return _typed(_SMALL_MOUTHS.get(mood, "1..1 .11."))
     x, y = _square(radius * narrow, radius)
     stamp, thin = np.zeros(x.shape, np.uint8), max(0.17, 0.5 / radius)
     match mood:

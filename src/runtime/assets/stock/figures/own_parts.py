@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PIL import Image, ImageFilter
 
 from ....imaging.edits import bounds, crop
 from ....imaging.files import Pixels
@@ -35,7 +34,7 @@ _ID = re.compile(rf"(?i)\s*({'|'.join(PIVOTS)})([-_ ]?(\d+|near|far|front|back|l
 _WIDTH, _MAX_PARTS, _MAX_COLOURS, _HEIGHT = 384, 16, 40, 30
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Piece:
     bone: str
     pixels: Pixels
@@ -105,7 +104,7 @@ def _stock_place(base: Figure, pieces: list[Piece], camera: Camera) -> tuple[flo
     size = np.array(layer.pixels.shape[::-1]) / TRIAL_UNIT
     if not layer.pixels.any():
         return 14 / max(piece.pixels.shape), np.zeros(2)
-    scale = float(np.sqrt(size.prod() / piece.pixels[..., 0].size))
+    scale = float(np.sqrt(size.prod() / piece.pixels[..., 0].size)) * 0.92
     foot = np.array([layer.left, layer.top]) / TRIAL_UNIT + size * (0.5, 1)
     return scale, foot - piece.at(0.5, 1) * scale
 
@@ -189,11 +188,16 @@ def _card(pixels: Pixels, palette: Pixels) -> Card:
     solid = pixels[..., 3] > 100
     points, centres = pixels[..., :3].astype(np.float32), palette.astype(np.float32)
     numbers = (((centres**2).sum(1) - 2 * points @ centres.T).argmin(2) + 1) * solid
-    radius = max(round(float(np.sqrt(solid.sum())) / 7), 1)
-    mask = Image.fromarray(np.pad(solid, radius * 2).astype(np.uint8) * 255)
-    height = np.asarray(mask.filter(ImageFilter.GaussianBlur(radius)), np.float32) / 255
-    inner = np.s_[radius * 2 : -radius * 2, radius * 2 : -radius * 2]
-    down, across = (each[inner] * radius * -4.5 for each in np.gradient(height))
+    radius = max(float(np.sqrt(solid.sum())) / 7, 1)
+    rows, columns = (_blur(count, radius) for count in solid.shape)
+    height = rows @ solid.astype(np.float32) @ columns
+    down, across = (each * radius * -4.5 for each in np.gradient(height))
     light = (across * LIGHT[0] + down * LIGHT[1] + LIGHT[2]) / np.sqrt(across**2 + down**2 + 1)
     colours = tuple(map(hex_colour, palette))
     return Card(numbers.astype(np.uint8), light.astype(np.float32), colours)
+
+
+def _blur(count: int, radius: float) -> Array:
+    """The matrix of a Gaussian blur along one axis."""
+    gaps = (np.arange(count)[:, None] - np.arange(count)) / radius
+    return np.asarray(np.exp(-(gaps**2) / 2) / (radius * 2.507))

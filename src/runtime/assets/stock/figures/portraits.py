@@ -8,7 +8,7 @@ from .clips import TRIAL_UNIT, Square
 from .faces import MOODS
 from .frames import Camera, Painter
 from .layers import Layer
-from .recipes import Figure, parts
+from .recipes import Bone, Figure, parts
 from .rigs import parse_pose, placed, rig_entry
 from .shading import Finish
 from .shapes import parse_part
@@ -21,10 +21,11 @@ _SPAN = (25, 33)
 def portrait(figure: Figure, size: int, finish: Finish) -> Sprite:
     square, frames = Square.of(size, finish), {}
     square = replace(square, edge=max(round(square.edge * 0.8), 1))
-    figure = replace(figure, bones=tuple(b for b in figure.bones if b.name not in ("held", "ride")))
     # A fish or a car has no head of its own to come close to, so it is shown whole.
     head = next(bone for bone in figure.bones if bone.name == "head")
     close = any(shape.kind in ("eye", "card") for shape in head.shapes)
+    hidden = ("held", "ride", "tail", "wing") if close else ()
+    figure = replace(figure, bones=tuple(b for b in figure.bones if b.name not in hidden))
     spin = (
         float(figure.settings["spin"]) if figure.settings.get("drawn") else _SPIN if close else 42
     )
@@ -42,7 +43,7 @@ def portrait(figure: Figure, size: int, finish: Finish) -> Sprite:
         top -= (span - rows) * (0.3 if close else 0.6)
     unit = square.dots * square.samples / span
     for mood in MOODS:
-        painter = Painter(_with_emote(figure, mood), unit, finish, square.edge)
+        painter = Painter(_with_emote(figure, mood, close), unit, finish, square.edge)
         picture = painter.picture(painter.flat(parse_pose(rig_entry("portrait", mood)), camera))
         x, y = (round(each * unit / square.samples) for each in (centre - span / 2, top))
         frames[mood] = square.frame(Layer(picture.left - x, picture.top - y, picture.pixels))
@@ -51,8 +52,10 @@ def portrait(figure: Figure, size: int, finish: Finish) -> Sprite:
     return Sprite(frames, Traits(clips=clips, facing="right", view="front", pixel=pixel))
 
 
-def _with_emote(figure: Figure, mood: str) -> Figure:
+def _with_emote(figure: Figure, mood: str, close: bool) -> Figure:
     """A tear or a spark by the head, which shows the mood of a helmet or a car too."""
     shapes = parse_part(parts()[mood][1]).shapes if mood in parts() else ()
-    bones = (replace(b, shapes=shapes) if b.name == "emote" else b for b in figure.bones)
+    size, place = (1, (0, 0, 0)) if close else (2, (-6, 10 if mood == "sad" else -2, 6))
+    emote = Bone("emote", 0, 1, place, {"size": size}, shapes)
+    bones = (emote if bone.name == "emote" else bone for bone in figure.bones)
     return replace(figure, bones=tuple(bones))

@@ -96,7 +96,7 @@ class Recipe:
                 others.append(shape)
         bones = []
         for name in PARENTS:
-            if not (joint := joints.get(name) or _usual_joint(name, joints)):
+            if not (joint := joints.get(name) or _usual_joint(name, joints, shapes)):
                 continue
             rest = dict(joint.rest)
             rest["size"] = rest.get("size", 1) * float(self.settings.get(f"{name}-size", 1))
@@ -109,18 +109,23 @@ class Recipe:
         return Figure(tuple(bones), self.settings)
 
 
-def _usual_joint(name: str, joints: dict[str, Joint]) -> Joint | None:
+def _usual_joint(name: str, joints: dict[str, Joint], shapes: dict[str, list[Shape]]) -> Joint | None:
     """So that anything can carry a thing, and wear a cape or wings."""
     head = joints["head"]
     (x, y, _), size = head.places[0], head.rest.get("size", 1)
+    trunk = next((s for s in shapes.get("body", ()) if s.kind in ("ball", "limb")), None)
+    top = y - 3 * size
+    if trunk:
+        first, second = trunk.numbers[0], trunk.numbers[-1 if trunk.kind == "limb" else 2]
+        top = second[1] + (second[3] if trunk.kind == "limb" else first[1])
     match name:
         case "held" | "shield":
             across = 3 if name == "held" else 7
             return Joint(name, ((x + (11 - across) * size, y - 7 * size, across * size),), {})
         case "back":
-            return Joint(name, ((x - 4 * size, y - 4 * size, 0),), {"turn": -55})
+            return Joint(name, ((x - 5 * size, top - 1, 0),), {"turn": -72, "gain": 0.5})
         case "wing":
-            return Joint(name, ((x - 8 * size, y - 3 * size, 2),), {"roll": -20, "gain": 0.5})
+            return Joint(name, ((x - 8 * size, top - 2, 2),), {"roll": -20, "gain": 0.5})
         case "flash" | "swoosh" | "blast" | "emote" | "ride" | "jaw":
             return Joint(name, ((0, 0, 0),), {})
     return None

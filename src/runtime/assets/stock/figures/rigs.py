@@ -84,6 +84,8 @@ def placed(figure: Figure, pose: Pose, every: bool = False) -> Iterator[tuple[Bo
         moves = pose.of(bone.name, f"{bone.name}.{phase}", f"{bone.name}.{bone.number}")
         if bone.name in _HIDDEN and not moves:
             continue
+        if figure.settings.get("drawn") == "flat":
+            moves = _flattened(bone, moves)
         gain, values = bone.rest.get("gain", 1), dict(bone.rest)
         for key, value in moves.items():
             scales = key in _SCALES
@@ -104,6 +106,14 @@ def placed(figure: Figure, pose: Pose, every: bool = False) -> Iterator[tuple[Bo
         frames[bone.name, bone.number, bone.side] = axes, origin
         if bone.shapes or every:
             yield bone, axes, origin
+
+
+def _flattened(bone: Bone, moves: dict[str, float]) -> dict[str, float]:
+    """A drawing's part stays in its plane. Only a wing may fold over."""
+    kept = {k: v for k, v in moves.items() if k != "spin" and (k != "roll" or bone.name == "wing")}
+    if bone.name == "tail":
+        kept["turn"] = kept.get("turn", 0) + moves.get("spin", 0) / 3
+    return kept
 
 
 def _shift(values: dict[str, float]) -> Array:
