@@ -1,6 +1,7 @@
 """Each operation gives the same result from the command line, an agent, MCP and the app."""
 
 import asyncio
+from dataclasses import replace
 import base64
 import json
 import zipfile
@@ -72,10 +73,12 @@ MAKERS = {
 }
 
 
-def expected(name):
+def expected(name, saved_as):
     if name == "ghost.png":
-        return make_pictures(Look(), [SpriteSpec(name="ghost")]).assets[0].content
-    return make_sounds([EffectSpec(name="coin")]).assets[0].content
+        batch = make_pictures(Look(), [SpriteSpec(name="ghost")])
+    else:
+        batch = make_sounds([EffectSpec(name="coin")])
+    return replace(batch.assets[0], path=saved_as).files
 
 
 @pytest.mark.parametrize("caller", EVERY_CALLER)
@@ -92,7 +95,7 @@ async def test_a_result_goes_beside_the_users_file_and_over_an_earlier_result(
     before = (assets / second).read_bytes()
     assert second in await perform(studio, caller, **MAKERS[name])
     files = {path.name: path.read_bytes() for path in assets.iterdir()}
-    assert files == {name: MINE, second: expected(name)}
+    assert files == {name: MINE, **expected(name, second)}
     studio.run("undo")
     assert (assets / second).read_bytes() == before
 
