@@ -19,6 +19,7 @@ SHAPE_SHIFT, DEPTH_SHIFT = 11, 19
 CODE = (1 << SHAPE_SHIFT) - 1
 DEPTH_STEPS = 16
 """In one unit of a figure."""
+_SHUT = ("happy", "blink", "hurt", "dead")
 _MIDDLE = 2048
 _FEATURE_REACH = 2.4
 """How far a surface may be from an eye's place, in depth, and still show the eye."""
@@ -144,6 +145,9 @@ def with_face(
             rows, columns, ink = rows[fits], columns[fits], ink[fits]
             under = pixels[rows, columns]
             gap = ((under >> DEPTH_SHIFT) - _MIDDLE) / DEPTH_STEPS - place[2] / unit
+            if shape.kind == "eye" and mood in _SHUT:  # a shut eye would vanish on a mask or dark fur
+                on_dark = materials.levels[(under & CODE) // TONES] < 0.3
+                ink = np.where(on_dark & (ink == inks[faces.DARK]), inks[faces.WHITE], ink)
             shows = (gap < _FEATURE_REACH * scale / unit) & (under > 0)
             pixels[rows, columns] = np.where(shows, under & ~CODE | ink, under)
     return Layer(layer.left, layer.top, pixels)
