@@ -13,7 +13,7 @@ import click
 from ..runtime.records.errors import PlayloomError, UsageError, explain
 from .batches import make, read_drawing_or_notes, report_failures, saving_options, split_name
 from .options import FILE, PATH, choice, combined, json_option, seed_option
-from .output import echo_result, write_results
+from .output import echo_err, echo_result, write_results
 
 size_option = click.option("--size", type=int, help="Width in pixels.")
 view_option = click.option(
@@ -48,6 +48,7 @@ def _make(
 @json_option
 def stock(query: tuple[str, ...], limit: int, sheet: Path | None, as_json: bool) -> None:
     """Search the stock sprites, in English or Chinese. With no QUERY, list the settings."""
+    from ..runtime.assets.stock.figures.descriptions import search_remarks
     from ..runtime.assets.stock.pictures import describe, stock_sheet
     from ..runtime.assets.stock.scene_settings import scene_settings
     from ..runtime.assets.stock.things import search
@@ -63,8 +64,10 @@ def stock(query: tuple[str, ...], limit: int, sheet: Path | None, as_json: bool)
     for thing in found:
         facts = {key: getattr(thing, key) for key in ("name", "kind", "facing", "settings")}
         echo_result(as_json, {**facts, "animated": thing.figure}, describe(thing))
+    for remark in search_remarks(" ".join(query)):
+        echo_err(remark)
     if sheet:
-        write_results(sheet.parent, {sheet.name: stock_sheet(found)})
+        write_results(sheet.parent, {sheet.name: stock_sheet(found, " ".join(query))})
 
 
 @click.command()

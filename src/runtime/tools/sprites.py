@@ -36,6 +36,7 @@ async def find_sprites(context: ToolContext, arguments: FindSprites) -> Result:
 
 
 def _find(query: str) -> tuple[str, bytes]:
+    from ..assets.stock.figures.descriptions import search_remarks, variation
     from ..assets.stock.pictures import describe, stock_sheet
     from ..assets.stock.scene_settings import scene_settings
     from ..assets.stock.things import search
@@ -45,7 +46,8 @@ def _find(query: str) -> tuple[str, bytes]:
     lines = [*map(describe, pictured)]
     if others:
         lines.append(f"Also, not pictured: {', '.join(others)}.")
-    for word in _unused_words(query, [each.name for each in found]):
+    lines += search_remarks(query)
+    for word in [] if variation(query) else _unused_words(query, [each.name for each in found]):
         if near := ", ".join(each.name for each in search(word, 3)):
             lines.append(f"`{word}` has no exact match above. Nearest: {near}.")
         else:
@@ -53,7 +55,7 @@ def _find(query: str) -> tuple[str, bytes]:
     if not found:
         settings = ", ".join(scene_settings())
         lines.append(f"Try one word, an emoji or a setting ({settings}), or draw it.")
-    return "\n".join(lines), stock_sheet(pictured) if found else b""
+    return "\n".join(lines), stock_sheet(pictured, query) if found else b""
 
 
 def _unused_words(query: str, names: list[str]) -> list[str]:

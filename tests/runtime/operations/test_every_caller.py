@@ -1,10 +1,10 @@
 """Each operation gives the same result from the command line, an agent, MCP and the app."""
 
 import asyncio
-from dataclasses import replace
 import base64
 import json
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest

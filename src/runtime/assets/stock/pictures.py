@@ -21,7 +21,9 @@ from .canvas import CELL
 from .colours import mix
 from .contact_sheets import contact_sheet, with_scene_preview
 from .drawings import from_grid, from_svg, read_grid
-from .figures.assets import make_figure
+from .figures.assets import make_figure, with_remarks
+from .figures.descriptions import variation
+from .figures.making import draw_still
 from .figures.sheets import key_frames, with_strips
 from .png import png
 from .scene_settings import Setting, find_setting, scene_settings
@@ -64,8 +66,11 @@ def make_pictures(
     return batch
 
 
-def stock_sheet(found: Sequence[Thing]) -> bytes:
-    return png(contact_sheet([(each.name, sprite(each)) for each in found], box=_SIZE))
+def stock_sheet(found: Sequence[Thing], query: str = "") -> bytes:
+    pictures = [(each.name, sprite(each)) for each in found]
+    if varied := variation(query):
+        pictures.insert(0, ("as described", draw_still(varied)))
+    return png(contact_sheet(pictures, box=_SIZE))
 
 
 def describe(each: Thing) -> str:
@@ -108,7 +113,7 @@ def _sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[M
         licence = OWN if found.own else twemoji.LICENCE
         origin = Origin(source="stock", prompt=found.name, licence=licence, credit=credit)
     asked = spec.model_dump(exclude_defaults=True)
-    yield _made(path, picture, about, origin, look, sprites=[asked])
+    yield with_remarks(_made(path, picture, about, origin, look, sprites=[asked]), spec, words)
 
 
 def _from_svg(spec: SpriteSpec, look: Look) -> Image.Image:

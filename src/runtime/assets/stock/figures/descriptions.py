@@ -53,6 +53,28 @@ def describe(subject: str | Thing) -> Description | None:
     return Description(things[0], made, tuple(notes))
 
 
+def variation(query: str) -> Description | None:
+    """The figure that a search describes, if it varies one and every word of it shows."""
+    found = describe(query)
+    varies = (
+        found and not found.stand_ins and found.recipe.look() != recipe(found.thing.name).look()
+    )
+    return found if varies else None
+
+
+def search_remarks(query: str) -> list[str]:
+    """What a list of results does not say: which are stand-ins, and that words vary a figure."""
+    things = vocabulary().things
+    remarks = [
+        f"The stock has no `{query[each.start : each.end]}`: {name} is a stand-in."
+        for each in matches(query[:MAX_LENGTH], _lexicon())
+        if (name := each.value.get("near-thing")) and things[name].figure
+    ]
+    if varied := variation(query):
+        remarks.append(f"These words vary the {varied.thing.name}: give them all to make it so.")
+    return remarks
+
+
 def unshown(text: str, thing: Thing) -> str:
     """For a thing that is no figure, whose picture no word varies: what it leaves out."""
     text = text.strip()[:MAX_LENGTH]
@@ -125,7 +147,11 @@ def _dressed_as(species: Thing, role: Thing) -> Recipe:
     """One that walks on two legs, or else has the head for it, wears the role's clothes too."""
     made, worn = recipe(species.name), recipe(role.name)
     faced = any(s.kind == "eye" and s.bone == "head" for p in made.parts.values() for s in p.shapes)
-    if species.kind == "creature" and faced and made.settings["rig"] in ("quadruped", "biped", "strutter"):
+    if (
+        species.kind == "creature"
+        and faced
+        and made.settings["rig"] in ("quadruped", "biped", "strutter")
+    ):
         for slot in ("hair", "beard", "skull", "ears"):
             worn.parts.pop(slot, None)
         if "helm" in worn.names:

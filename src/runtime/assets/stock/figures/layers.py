@@ -145,7 +145,9 @@ def with_face(
             rows, columns, ink = rows[fits], columns[fits], ink[fits]
             under = pixels[rows, columns]
             gap = ((under >> DEPTH_SHIFT) - _MIDDLE) / DEPTH_STEPS - place[2] / unit
-            if shape.kind == "eye" and mood in _SHUT:  # a shut eye would vanish on a mask or dark fur
+            if (
+                shape.kind == "eye" and mood in _SHUT
+            ):  # a shut eye would vanish on a mask or dark fur
                 on_dark = materials.levels[(under & CODE) // TONES] < 0.3
                 ink = np.where(on_dark & (ink == inks[faces.DARK]), inks[faces.WHITE], ink)
             shows = (gap < _FEATURE_REACH * scale / unit) & (under > 0)

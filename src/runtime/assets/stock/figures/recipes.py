@@ -109,7 +109,9 @@ class Recipe:
         return Figure(tuple(bones), self.settings)
 
 
-def _usual_joint(name: str, joints: dict[str, Joint], shapes: dict[str, list[Shape]]) -> Joint | None:
+def _usual_joint(
+    name: str, joints: dict[str, Joint], shapes: dict[str, list[Shape]]
+) -> Joint | None:
     """So that anything can carry a thing, and wear a cape or wings."""
     head = joints["head"]
     (x, y, _), size = head.places[0], head.rest.get("size", 1)

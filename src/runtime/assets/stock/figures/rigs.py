@@ -13,7 +13,7 @@ from .shapes import MIRROR, Array, rotation, settings
 CLIPS = ("idle", "move", "attack", "hurt", "die")
 _SCALES = ("size", "sx", "sy", "sz")
 _HIDDEN = ("swoosh", "flash", "blast", "emote")
-"""Bones that show only in a pose that names them."""
+"""Bones that show only in a pose that gives them a size."""
 _OTHER_PHASE = {"a": "b", "b": "a"}
 
 
@@ -82,7 +82,7 @@ def placed(figure: Figure, pose: Pose, every: bool = False) -> Iterator[tuple[Bo
     for bone in figure.bones:
         phase = "ab"[(bone.number + (bone.side < 0)) % 2]
         moves = pose.of(bone.name, f"{bone.name}.{phase}", f"{bone.name}.{bone.number}")
-        if bone.name in _HIDDEN and not moves:
+        if bone.name in _HIDDEN and "size" not in moves:
             continue
         if figure.settings.get("drawn") == "flat":
             moves = _flattened(bone, moves)

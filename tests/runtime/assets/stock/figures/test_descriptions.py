@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from playloom.runtime.assets.stock.figures.descriptions import describe
+from playloom.runtime.assets.stock.figures.descriptions import describe, search_remarks
 from playloom.runtime.assets.stock.figures.making import draw_still
 from playloom.runtime.assets.stock.figures.shading import Finish
 from playloom.runtime.assets.stock.pictures import make_pictures
@@ -101,3 +101,9 @@ def test_any_mix_of_words_can_be_drawn():
         trait, colour, part, target = map(chance.choice, pools)
         words = f"{trait} {' '.join(nouns)} with {colour} {chance.choice([part, target])}"
         assert draw_still(describe(words), 16, Finish("pixel")).getbbox(), words
+
+
+def test_a_search_names_its_stand_ins_and_a_figure_that_it_describes():
+    assert search_remarks("cat dog kitten") == []
+    assert search_remarks("cat capybara") == ["The stock has no `capybara`: hamster is a stand-in."]
+    assert "vary the witch" in search_remarks("an old witch with a lantern")[0]

@@ -62,7 +62,9 @@ def test_a_stock_figure_lends_the_parts_that_are_not_drawn():
 @pytest.mark.parametrize("spec", [{"svg": BALL}, {"grid": "m=#f0f\nmm\nmm"}, {"stock": "apple"}])
 def test_a_picture_with_no_parts_hops(spec):
     sprite = made(rig="blob", **spec)
-    feet = [Image.fromarray(sprite.frames[n]).getbbox()[3] for n in sprite.traits.clips["move"].frames]
+    feet = [
+        Image.fromarray(sprite.frames[n]).getbbox()[3] for n in sprite.traits.clips["move"].frames
+    ]
     assert max(feet) - min(feet) > 8
 
 
@@ -105,6 +107,9 @@ def test_the_commands_give_clips_and_name_a_stand_in(tmp_path, monkeypatch):
 
     assert run("draw me.svg --like 'red knight'")["clips"][1] == "move"
     assert "capybara" in run("sprite pet=capybara --view top")["stand_in"]
-    assert "down" in json.loads((tmp_path / "out/pet.clips.json").read_text())["clips"]["die"]["directions"]
+    assert (
+        "down"
+        in json.loads((tmp_path / "out/pet.clips.json").read_text())["clips"]["die"]["directions"]
+    )
     face = run("sprite face='an old witch' --view portrait")
     assert "happy" in face["clips"] and "stand_in" not in face
