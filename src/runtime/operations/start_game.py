@@ -32,7 +32,8 @@ _NEXT_STEPS = """\
 It plays as it is, but it is not yet the user's game. Every file but kit/ and assets/ is below, \
 so edit now: several edits in one reply. Put in each thing and rule that was asked for, take out \
 what does not belong, reword theme.js to match, then playtest. Sprites are the nearest in stock, \
-and their file names say what they show: replace any that does not fit the idea."""
+and their file names say what they show: replace any that does not fit the idea. Ask \
+make_sprites for a figure in words, or draw it on a rig (guide `figures`), and play its clips."""
 _MERGED_TUNING = (
     "The values already in balance.json were kept, and the starter's added: make the code read "
     "the new ones, and check that the rest use its units."
@@ -47,7 +48,7 @@ class StartGame(Operation):
     """Begin a new 2D web game with working code, sprites, backdrop, sounds, music, menus and touch
     controls. Take a starter only if it has the idea's core loop (shooter scrolls up; defence is
     tower defence; match is match-three; survivor is top-down); else, or for a tiny game, `bare`,
-    the kit with no rules. Returns the code and the guides `kit` and `player`."""
+    the kit with no rules. Returns the code and its guides."""
 
     offered_to = ("agent",)
     family = "starting"
@@ -71,7 +72,7 @@ class StartGame(Operation):
         if game.player:
             code.append(f"--- {player_path(project)}\n{game.player.decode().strip()}")
         opening = f"Started in {prefix or './'} ({starter.summary}). {_NEXT_STEPS}"
-        guides = (guide(topic).strip() for topic in ("kit", "player"))
+        guides = (guide(topic).strip() for topic in ("kit", "sprites", "player"))
         return Output("\n\n".join([opening, *game.notes, *guides, *code]))
 
     async def plan(self, project: Project, client: "Client | None" = None) -> "Remix":

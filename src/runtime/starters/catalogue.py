@@ -20,6 +20,10 @@ class Role:
     thing: str | None = None
     """The default, when the idea names nothing for this part."""
     size: int = 128
+    clip_size: int = 88
+    """Of a figure in its clips, which are a large part of a game's download."""
+    turning: tuple[str, ...] = ()
+    """The clips that a figure seen from above also has facing down and up."""
     facing: str = "right"
     flies: bool = False
     """Whether to prefer something that flies."""

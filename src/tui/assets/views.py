@@ -93,7 +93,7 @@ class AssetView(Vertical):
         yield self.facts
 
     def clear(self) -> None:
-        self.border_title = self.border_subtitle = ""
+        self.border_title = ""
         self._clips = {}
         self._before.display = self._picture.display = self._waveform.display = False
         self.facts.show([])
@@ -110,7 +110,7 @@ class AssetView(Vertical):
         self._before.show(before)
         self._picture.show(None if sound else file)
         self._waveform.levels = ()
-        self._clips, self.border_subtitle = {}, ""
+        self._clips = {}
         found = await asyncio.to_thread(assets.details, library, asset, versions)
         self.facts.show([_fact(label, text) for label, text in assets.detail_rows(found)[2:]])
         if sound:
@@ -141,7 +141,9 @@ class AssetView(Vertical):
         self._direction = direction if turns else self._direction
         place = f"{list(self._clips).index(clip) + 1}/{len(self._clips)}" if self.has_clips else ""
         words = [clip or "sheet", direction if self.has_directions else "", place]
-        self.border_subtitle = Content(truncate(" · ".join(filter(None, words)))) if place else ""
+        if place:
+            title = [asset.path.rpartition("/")[2], *filter(None, words)]
+            self.border_title = Content(truncate(" · ".join(title)))
         moving = await assets.animation(library, asset, clip, direction) if clip else None
         self._picture.show(moving or library.project.root / asset.path)
 

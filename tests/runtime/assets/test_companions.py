@@ -14,6 +14,7 @@ from playloom.runtime.imaging.files import decode
 from playloom.runtime.imaging.frames import atlas
 from playloom.runtime.operations.batch_saving import save_batch
 from playloom.runtime.operations.context import Context
+from playloom.runtime.operations.start_game import StartGame
 from playloom.runtime.records.errors import UsageError
 from playloom.runtime.studio.projects import create_project
 from playloom.runtime.workspace.game_lookup import Game
@@ -183,3 +184,12 @@ def test_a_sheet_ships_with_the_json_that_the_game_names(bench):
     files = {file.relative_to(game).as_posix(): file for file in game.rglob("*.*")}
     ignored = [name for name in files if name.startswith("assets/")]
     assert used_files(files, ignored) == set(ignored) - {"assets/x.png"}
+
+
+async def test_a_starter_puts_no_clips_beside_a_picture_of_the_users(tmp_path):
+    project = create_project(tmp_path / "project", "Test")
+    Bench(project).write({"game/assets/hero-fox.png": with_clips("fox").content})
+    files = (await StartGame(starter="bare", idea="a fox").plan(project)).files
+    assert not [name for name in files if "hero-fox" in name]
+    assert b"hero-fox.png" in files["theme.js"] and b"hero-fox.clips" not in files["theme.js"]
+    assert b"hero-fox.clips" not in files["kit/offline.js"] and b"foe-" in files["kit/offline.js"]

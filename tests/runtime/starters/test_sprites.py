@@ -102,3 +102,22 @@ async def test_atlases_load_from_disk_and_in_a_single_file(files, tmp_path):
                 )
                 answer = found["result"].get("value")
             assert json.loads(answer) == [0.2, True]
+
+
+async def test_a_starters_hero_walks_turns_and_falls(tester, games):
+    watch = """window.looks = []; window.sprite = K.sprite;
+      K.sprite = (name, x, y, size, look) => {
+        if (name === "hero") looks.push([look.clip, look.direction]);
+        sprite(name, x, y, size, look);
+      }; 0"""
+    async with tester.open(games["survivor"]) as page:
+        await page.run("press Enter", "wait 0.2")
+        await page.evaluate(watch)
+        seen = []
+        for change in ("0", "K.axis = () => ({x: 0, y: -1})", "hurt()", "game.lives = 0"):
+            await page.evaluate(f"game.foes = []; {change}; 0")
+            await page.run("wait 0.15")
+            seen.append(await page.evaluate("K.render(), looks.at(-1).join(' ').trim()"))
+        assert seen == ["idle right", "move up", "hurt up", "die"]
+        moving = "['hero', ...Object.keys(FOES)].filter((name) => !K.hasClip(name, 'move'))"
+        assert await page.evaluate(moving) == []

@@ -67,7 +67,7 @@ def _theme(design: Design, media: Media) -> bytes:
         "title": design.title,
         "language": design.parsed.language,
         "seed": design.seed % 1000,
-        "credit": CREDIT,
+        "credit": CREDIT if any(asset.origin.credit for asset in media.assets) else "",
         "palette": asdict(design.setting.palette),
         "colours": {
             name: bright_colour(choice.thing)

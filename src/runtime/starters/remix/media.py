@@ -2,24 +2,18 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
 
 from PIL import Image
 
 from ...assets.saving import NewAsset
 from ...assets.stock.backdrops import backdrop
-from ...assets.stock.png import png
-from ...assets.stock.sprites import sprite
-from ...assets.stock.things import find_thing
+from ...assets.stock.png import png, with_fewer_colours
 from ...assets.stock.tiles import floor, tiles
-from ...assets.stock.twemoji import LICENCE, LINKED_CREDIT
 from ...records.assets import OWN, Origin
-from ..catalogue import Role
+from ...records.sprites import CLIPS
+from .cast import role_asset
 from .design import Design
 from .soundtrack import soundtrack
-from .sprite_choice import SpriteChoice
-
-_PIXEL_CELLS = 21
 
 
 @dataclass
@@ -42,6 +36,11 @@ def make_media(design: Design) -> Media:
     # Encoders release the GIL, so the music can be made at the same time as the pictures.
     with ThreadPoolExecutor(1) as pool:
         sounds = pool.submit(soundtrack, design, mood(design))
+        for name in design.sprites:
+            media.assets.append(asset := role_asset(design, name))
+            media.images[name] = asset.path
+            if asset.companions:
+                media.atlases[name] = f"{asset.path.removesuffix('.png')}{CLIPS}.json"
         for name, (stem, picture) in _pictures(design, media).items():
             path = media.images[name] = f"assets/{stem}.png"
             media.assets.append(NewAsset(path, png(picture), _origin(name, design)))
@@ -56,26 +55,20 @@ def _generated(what: str) -> Origin:
 
 
 def _origin(picture: str, design: Design) -> Origin:
-    if (choice := design.sprites.get(picture)) is None:
-        return _generated(f"{design.setting.name} {picture}")
-    if choice.thing.own and not choice.crowned:
-        return Origin(source="stock", prompt=choice.thing.name, licence=OWN)
-    return Origin(source="stock", prompt=choice.thing.name, licence=LICENCE, credit=LINKED_CREDIT)
+    return _generated(f"{design.setting.name} {picture}")
 
 
 def _pictures(design: Design, media: Media) -> dict[str, tuple[str, Image.Image]]:
-    """Draws each picture, with its file's stem. Records the backdrop's speeds in `media`."""
+    """Draws the scenery, with its file's stem. Records the backdrop's speeds in `media`."""
     starter, setting, seed = design.starter, design.setting, design.seed
     style = "pixel" if design.parsed.pixel else "smooth"
     pictures = {}
-    for name, choice in design.sprites.items():
-        stem = name if name == choice.thing.name else f"{name}-{choice.thing.name}"
-        pictures[name] = stem, _draw_sprite(choice, starter.roles[name], design, style)
     size = (960, 540) if design.parsed.pixel else (1440, 810)
     for index, layer in enumerate(backdrop(setting, *size, style, seed)):
         # The kit stands layers on the bottom edge, so their empty tops need not be drawn.
         top = (layer.image.getbbox() or (0, 0))[1] if index else 0
-        pictures[layer.name] = layer.name, layer.image.crop((0, top, *layer.image.size))
+        shown = layer.image.crop((0, top, *layer.image.size))
+        pictures[layer.name] = layer.name, with_fewer_colours(shown, 96) if index else shown
         media.backdrop[layer.name] = layer.speed
     if starter.floor:
         pictures["floor"] = "floor", floor(setting, style, seed)
@@ -83,18 +76,3 @@ def _pictures(design: Design, media: Media) -> dict[str, tuple[str, Image.Image]
         drawn = tiles(setting, 48 if design.parsed.pixel else 96, style, seed)
         pictures |= {name: (f"tile-{name}", drawn[name]) for name in starter.tiles}
     return pictures
-
-
-def _draw_sprite(choice: SpriteChoice, role: Role, design: Design, style: str) -> Image.Image:
-    cell = role.size // _PIXEL_CELLS
-    draw = partial(sprite, palette=design.setting.palette, style=style, cell=cell)
-    if not choice.crowned:
-        return draw(choice.thing, role.size, facing=role.facing, tint=choice.tint)
-    body, crown = role.size * 13 // 16, role.size * 7 // 16
-    picture = Image.new("RGBA", (role.size, role.size))
-    figure = draw(choice.thing, body, facing=role.facing)
-    picture.alpha_composite(figure, ((role.size - body) // 2, role.size - body))
-    head = (figure.getbbox() or (0, 0))[1]
-    worn = draw(find_thing("crown"), crown)
-    picture.alpha_composite(worn, ((role.size - crown) // 2, head * 3 // 4))
-    return picture

@@ -1,5 +1,6 @@
 """Draws all of a figure's clips, fitted so that its idle pose fills a square."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -130,14 +131,15 @@ class Stage:
     def still(self, way: Direction) -> Pixels:
         return self.square.frame(self.draw(self.idle, way))
 
-    def sprite(self, way: Direction) -> Sprite:
+    def sprite(self, way: Direction, turning: Collection[str] = CLIPS) -> Sprite:
+        """Only the clips in `turning` are drawn in the other directions."""
         pictures: dict[str, Layer] = {}
         clips = {}
         for name in CLIPS:
             steps = poses(self.figure, name)
             names = {
                 each: tuple(f"{name}-{each}-{n}" for n in range(len(steps)))
-                for each in self.cameras
+                for each in (self.cameras if name in turning else [way])
             }
             for each, frames in names.items():
                 pictures |= {n: self.draw(p, each) for n, p in zip(frames, steps, strict=True)}

@@ -1,5 +1,6 @@
 """Makes a figure's still picture and its clips. This is what other modules call."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from ....imaging.sprite_edits import flipped
 from ....records.errors import UsageError
 from ....records.sprites import CLIPS, Direction, View
 from ..png import png
+from . import rigs
 from .clips import Stage
 from .descriptions import Description
 from .portraits import portrait
@@ -43,6 +45,7 @@ def draw_figure(
     finish: Finish = _PLAIN,
     view: View | None = None,
     facing: str | None = None,
+    turning: Collection[str] = rigs.CLIPS,
 ) -> Drawn:
     """`describe` makes the subject from words or a `Thing`. The view `front` is its portrait."""
     figure, view, way = _staging(subject, size, view, facing)
@@ -59,7 +62,7 @@ def draw_figure(
             stage.square = stage.square.reduced(MAX_CLIP_SIZE)
         elif size > MAX_CLIP_SIZE:
             stage = Stage(figure, view, MAX_CLIP_SIZE, finish)
-        sprite = stage.sprite(drawn_way)
+        sprite = stage.sprite(drawn_way, turning)
     if way == "left":
         still, sprite = still[:, ::-1], flipped(sprite)
     return Drawn(Image.fromarray(np.ascontiguousarray(still)), sprite, exact)

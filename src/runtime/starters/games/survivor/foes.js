@@ -47,7 +47,7 @@ function spawn(kind, angle) {
 
 // A special attack comes every four seconds, after standing still as a warning.
 const windingUp = (foe) => foe.cycle > 3.3;
-const facing = (foe) => K.direction(game.hero.x - foe.x, game.hero.y - foe.y);
+const facing = (foe) => K.direction(game.hero.x - foe.x, FOES[foe.kind].boss ? 0 : game.hero.y - foe.y);
 
 function moveFoe(foe, kind, dt) {
   const hero = game.hero;
