@@ -21,10 +21,9 @@ _ADVICE = (
 
 
 class MakeSounds(Operation):
-    """Make all of a game's sounds in one call: effects (assets/NAME.wav), each `like` one of jump
-    flap land step dash bounce coin eat pop match heal powerup magic shoot laser swing hit hurt
-    break explosion splash click error alarm start win lose; and music loops (.ogg) in a mood like
-    happy, calm, spooky, tense, heroic, action."""
+    """Make all sounds in one call: effects (.wav) `like` jump flap land step dash bounce coin eat
+    pop match heal powerup magic shoot laser swing hit hurt break explosion splash click error alarm
+    start win lose; music loops (.ogg) by mood: happy, calm, spooky, tense, heroic, action..."""
 
     offered_to: ClassVar[tuple[Caller, ...]] = ("agent",)
     family = "sound"
