@@ -8,7 +8,7 @@ from ..imaging.steps import Processed
 from ..records.assets import Origin
 from ..records.errors import UsageError
 from ..records.sprites import CLIPS, COMPANIONS
-from ..records.text import count
+from ..records.text import count, first_few
 from ..workspace.storage.objects import digest
 from .library import Asset, Library, is_asset
 from .saving import ORIGINALS, NewAsset, asset_path, files_for, in_game, in_project, record_file
@@ -79,7 +79,7 @@ def delete(library: Library, asset: Asset, force: bool = False) -> Changes:
         raise UsageError(f"{asset.path} is used by {names}. Take it out there first.")
     paths = [asset.path, *library.companions(asset.path).values()]
     replay = bool(users) or (asset.ships and may_be_loaded(library, asset.path))
-    return Changes(f"Deleted {' and '.join(paths)}.", dict.fromkeys(paths), replay=replay)
+    return Changes(f"Deleted {first_few(paths)}.", dict.fromkeys(paths), replay=replay)
 
 
 def set_licence(library: Library, asset: Asset, licence: str, credit: str | None) -> Changes:

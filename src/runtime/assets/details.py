@@ -10,6 +10,7 @@ from ..records.messages import Json
 from ..workspace.storage.objects import Objects
 from .clip_details import clip_details, clip_rows
 from .library import SOUNDS, Asset, Library
+from .saving import in_game
 from .uses import used_by, versions_with
 
 NO_USES_FOUND = "none found; a script may build its name"
@@ -45,10 +46,20 @@ def _clips(library: Library, asset: Asset) -> Json:
         return clip_details(None)
     from .atlases import read_sprite
 
+    sheet, data = library.sheet_files(asset)
     try:
-        return clip_details(read_sprite(*library.sheet_files(asset)))
+        found = clip_details(read_sprite(sheet, data))
     except EXPECTED as error:
         return clip_details(None) | {"problem": str(error)}
+    is_changed = asset.origin.source == "found" and any(
+        each.path == in_game(library.project, asset.path) for each in asset.origin.made_from
+    )
+    if is_changed and sheet != library.project.root / asset.path:
+        found["problem"] = (
+            f"It was changed in another program, but a game that plays clips draws {sheet.name}. "
+            "To show this picture in every clip, use a copy of it instead."
+        )
+    return found
 
 
 def detail_rows(found: Json) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Collection
 from dataclasses import replace
 
+from ..imaging.files import picture_size
 from ..imaging.sheets import Sprite
 from ..records.errors import UsageError
 from ..records.sprites import CLIPS, COMPANIONS
@@ -40,7 +41,9 @@ def use_instead(
     files |= theme_following(project, [asset], rewritten)
     notes = [f"The old one is kept as {backup}.", *result.notes]
     was, now = fitting.size(library, old), fitting.size(library, new)
-    if was != now and not result.is_converted:
+    if result.is_converted:
+        now = was if library.atlas(old.path) else "{}x{}".format(*picture_size(asset.content, ""))
+    if was != now:
         notes.append(f"It was {was} and is now {now}, so it may be drawn at another size.")
     if not frame and not new_atlas and (grid := fitting.lost_grid(library, new, old)):
         notes.append(

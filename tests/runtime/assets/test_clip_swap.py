@@ -62,8 +62,11 @@ def test_the_games_clip_names_stay_and_what_is_lacking_is_said(game, shape):
 
 
 def test_frames_keep_their_size_for_a_games_own_code_and_the_kit_gets_every_pixel(game):
-    game.add(with_clips("big", figure(blue=9, size=32)), with_clips("bigger", figure(size=64)))
-    game.do(use_instead, "big", "hero")
+    game.add(
+        with_clips("big", figure(blue=9, size=32, facing="left")),
+        with_clips("bigger", figure(size=64)),
+    )
+    assert "16x16 and is now 32x32" in game.do(use_instead, "big", "hero").notes[-1]
     assert sprite_named(game, "hero").traits.body.w == 32
     game.write({"game/main.js": b'load("assets/hero.clips.json")'})
     game.do(use_instead, "bigger", "hero")

@@ -10,6 +10,7 @@ from playloom.runtime.assets.atlases import read_sprite
 from playloom.runtime.assets.details import clips_picture, detail_rows, details
 from playloom.runtime.assets.saving import files_for
 from playloom.runtime.assets.stock.specs import Batch, MadeAsset
+from playloom.runtime.assets.swap import use_instead
 from playloom.runtime.imaging.files import decode
 from playloom.runtime.imaging.frames import atlas
 from playloom.runtime.operations.batch_saving import save_batch
@@ -130,6 +131,16 @@ def test_a_broken_atlas_is_named_and_a_still_has_no_clips(bench):
     )
     assert shown(bench, "a")["clips"] == shown(bench, "hero")["clips"] == {}
     assert "hero.clips.json" in shown(bench, "hero")["problem"]
+
+
+def test_a_still_that_was_painted_over_can_take_the_place_of_its_clips(bench):
+    mine = with_clips("mine", figure(blue=9)).content
+    assert "problem" not in shown(bench, "hero")
+    bench.write({"game/assets/hero.png": mine, "art/mine.png": mine})
+    assert "draws hero.clips.png" in shown(bench, "hero")["problem"]
+    bench.do(use_instead, "mine", "hero")
+    assert np.array_equal(sprite_named(bench, "hero").frames["move-2"], decode(mine, ""))
+    assert "problem" not in shown(bench, "assets/hero")
 
 
 def test_an_atlas_with_no_clips_plays_as_one(bench):

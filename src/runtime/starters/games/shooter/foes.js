@@ -97,7 +97,7 @@ function damage(foe, amount) {
   game.streak += 1;
   game.score += kind.points * multiplier();
   K.popup(kind.points * multiplier(), foe.x, foe.y, undefined, 17);
-  K.playClip(foe.kind, "die", foe.x, foe.y, kind.size, { direction: "down", linger: 0.1 });
+  K.playClip(foe.kind, "die", foe.x, foe.y, kind.size, { direction: "down", alpha: 0.6, gravity: 500 });
   explode(foe, kind.size);
   leaveDrop(foe);
   if (kind.boss) clearStage(foe);
