@@ -19,7 +19,7 @@ EXAMPLE = json.loads(re.search(r"```json\n(.*?)```", guide("figures"), re.S)[1])
 HEAD = '<svg viewBox="0 0 20 20"><circle id="head" cx="10" cy="10" r="9" fill="#f0f"/></svg>'
 BALL = '<svg viewBox="0 0 20 20"><circle cx="10" cy="10" r="9" fill="#f0f"/></svg>'
 WALKER = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 40"><g transform="scale(2)">
-<g id="Leg-Far"><rect x="9" y="12" width="2" height="8" fill="#f0f"/></g>
+<g id="Leg-Near"><rect x="9" y="12" width="2" height="8" fill="#f0f"/></g>
 <rect x="6" y="2" width="8" height="11" fill="#0a0"/></g></svg>"""
 
 
@@ -45,7 +45,7 @@ def test_the_guides_example_has_every_clip():
 def test_a_drawn_leg_swings_both_ways_and_is_shaded():
     sprite = made(svg=WALKER, rig="biped")
     rest, *steps = (sprite.frames[n] for n in ("idle-right-0", "move-right-0", "move-right-3"))
-    middle, back, ahead = (np.argwhere(magenta(each))[:, 1].mean() for each in (rest, *steps))
+    middle, ahead, back = (np.argwhere(magenta(each))[:, 1].mean() for each in (rest, *steps))
     assert back < middle - 3 and ahead > middle + 3
     trunk = rest[(rest[..., 1] > 100) & (rest[..., 2] < 90)][:, 1]
     assert np.ptp(trunk) > 40
