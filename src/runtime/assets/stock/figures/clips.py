@@ -91,11 +91,14 @@ class Stage:
             if (longest := self._longest()) <= room - slack:
                 break
             unit *= (room - slack - 0.3) / longest
-        self.rests = {
-            way: self.painter.picture(self.painter.flat(self.idle, camera))
-            for way, camera in self.cameras.items()
-        }
+        self._pictures: dict[tuple[str, ...], Layer] = {}
+        self.rests = {way: self._picture(self.idle, way) for way in self.cameras}
         self.origins = {way: self._origin(rest) for way, rest in self.rests.items()}
+
+    def _picture(self, pose: Pose, way: Direction) -> Layer:
+        if (key := (pose.mood, repr(pose.moves), way)) not in self._pictures:
+            self._pictures[key] = self.painter.picture(self.painter.flat(pose, self.cameras[way]))
+        return self._pictures[key]
 
     def _longest(self) -> int:
         layers = (self.painter.flat(self.idle, camera) for camera in self.cameras.values())
@@ -115,9 +118,8 @@ class Stage:
     def draw(self, pose: Pose, way: Direction) -> Layer:
         """Placed from the square's corner."""
         (x, y), rest, root = self.origins[way], self.rests[way], pose.of("root")
-        picture = rest
-        if pose != self.idle:
-            picture = self.painter.picture(self.painter.flat(pose, self.cameras[way]))
+        fallen = pose.mood == "dead" and rig_entry(self.figure.settings["rig"], "falls")
+        picture = self._picture(pose, "right" if fallen else way)
         left, top = picture.left, picture.top
         if "tip" in root:
             # It tips about its middle, and lands on the line where it stood.

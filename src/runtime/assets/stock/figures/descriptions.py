@@ -204,7 +204,8 @@ def _vary(made: Recipe, found: list[Match[Meanings]], text: str, notes: list[str
             elif "near-part" in meanings:
                 notes.append(f"the stock has no `{word}`, so this has its {name}")
         elif "targets" in meanings and not lacks:
-            _paint(made, meanings["targets"], colour) if colour else None
+            if colour:
+                _paint(made, meanings["targets"], colour)
             if colour and made.look() == before:
                 unused.append(word)
         elif "traits" in meanings and not (

@@ -8,7 +8,7 @@ from playloom.runtime.assets.stock.figures.making import draw_still
 from playloom.runtime.assets.stock.figures.shading import Finish
 from playloom.runtime.assets.stock.pictures import make_pictures
 from playloom.runtime.assets.stock.specs import Look, SpriteSpec
-from playloom.runtime.assets.stock.things import figure_recipes, find_thing, load_table
+from playloom.runtime.assets.stock.things import figure_recipes, find_thing, list_things, load_table
 
 WORDS = load_table("figures/words")
 
@@ -107,3 +107,9 @@ def test_a_search_names_its_stand_ins_and_a_figure_that_it_describes():
     assert search_remarks("cat dog kitten") == []
     assert search_remarks("cat capybara") == ["The stock has no `capybara`: hamster is a stand-in."]
     assert "vary the witch" in search_remarks("an old witch with a lantern")[0]
+
+
+def test_each_word_for_a_figure_finds_it_and_its_own_names_are_no_stand_ins():
+    for thing in (each for each in list_things() if each.figure):
+        assert [word for word in thing.words if describe(word).thing != thing] == []
+        assert describe(thing.name).stand_ins == describe(thing.chinese).stand_ins == ()
