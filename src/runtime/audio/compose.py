@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 
 from .arrange import arranged, lose_sting, win_sting
-from .forms import BEATS, form
+from .forms import BEATS, MIN_SECONDS, form
 from .melody import write_phrases
 from .moods import MOODS, Mood, mood_name, variant_of
 from .notation import read_key
@@ -21,9 +21,10 @@ def music(
 
 
 def compose(
-    word: str, seed: int = 0, tempo: float | None = None, key: str | None = None, variant: str = ""
-) -> Score:
-    """`tempo` is the theme's own, from which each variant takes its own."""
+    word: str, seed: int = 0, tempo: float | None = None, key: str | None = None, variant: str = "",
+    seconds: float = MIN_SECONDS,
+) -> Score:  # fmt: skip
+    """Each variant derives its tempo from the theme's `tempo`. A loop lasts more than `seconds`."""
     name = mood_name(word)
     mood, rng = MOODS[name], random.Random(f"{name} {seed}")
     usual_tempo, tonic = mood.tempo + rng.randint(-4, 4), rng.choice((0, 2, 4, 5, 7, 9))
@@ -39,7 +40,7 @@ def compose(
         sting, beats = (win_sting, 8) if variant == "win" else (lose_sting, 6)
         tracks = sting(mood, tonic, phrases["A"][0])
         return Score(mood.tempo, beats, tracks, mood.reverb, about, loops=False)
-    sections = form(mood.tempo)
+    sections = form(mood.tempo, seconds)
     tracks = arranged(mood, tonic, sections, phrases)
     return Score(mood.tempo, BEATS * len(sections), tracks, mood.reverb, about)
 

@@ -29,9 +29,20 @@ class SoundInfo:
     channels: int
 
 
-def encode(sound: Sound, format: str = "wav", quality: float = 0.25) -> bytes:
+def encode(sound: Sound, format: str = "wav") -> bytes:
     """Encodes as `wav` or `ogg`. The same sound always gives the same bytes."""
-    return encode_blocks([sound.samples], RATE, 1, format, quality)
+    return encode_blocks([sound.samples], RATE, 1, format)
+
+
+def encode_small(sound: Sound, format: str, quality: float = 0) -> bytes:
+    """Gives up a little for size: Ogg its sound above 9 kHz, and WAV the low bits, which hold only
+    what is 60 dB down and which ZIP cannot compress."""
+    samples = sound.samples
+    if format == "wav":
+        return encode_blocks([np.round(samples * 512) / 512], RATE, 1)
+    size = (len(samples) // 2**16 + 1) * 2**16  # a length whose FFT is quick
+    slower = np.fft.irfft(np.fft.rfft(samples, size), size * 3 // 4) * 0.75
+    return encode_blocks([slower[: len(samples) * 3 // 4]], RATE * 3 // 4, 1, format, quality)
 
 
 def encode_blocks(

@@ -44,6 +44,6 @@ _SECTIONS = (
 )
 
 
-def form(tempo: float) -> list[Section]:
-    count = max(int(MIN_SECONDS * tempo / 60 / BEATS) + 1, 5)
+def form(tempo: float, seconds: float = MIN_SECONDS) -> list[Section]:
+    count = max(int(seconds * tempo / 60 / BEATS) + 1, 5)
     return [section for section in _SECTIONS if section.rank <= count]

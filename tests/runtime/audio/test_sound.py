@@ -1,6 +1,7 @@
 """Effects, music, written notes and sound files."""
 
 import io
+import zlib
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playloom.runtime.audio.compose import compose, music
 from playloom.runtime.audio.effects import EFFECTS, effect
-from playloom.runtime.audio.files import encode, sound_info, waveform
+from playloom.runtime.audio.files import encode, encode_small, sound_info, waveform
 from playloom.runtime.audio.loudness import MUSIC_LUFS, loudness
 from playloom.runtime.audio.moods import MOODS
 from playloom.runtime.audio.notation import read_parts, read_score
@@ -66,6 +67,16 @@ def test_music_has_every_part_and_stays_in_key(mood, seed, key):
     heard = {note.pitch % 12 for track in pitched for note in track.notes}
     assert heard <= {2, 4, 6, 7, 9, 11, 1} | ({10} if "MINOR" in key else set())
     assert len({note.pitch for note in score.tracks["melody"].notes}) >= 4
+
+
+@pytest.mark.parametrize("format", ["wav", "ogg"])
+def test_a_small_file_keeps_its_pitch_length_and_loudness(format):
+    sound = render_score(read_score(read_parts("flute: A4:4")))
+    samples, rate = soundfile.read(io.BytesIO(small := encode_small(sound, format)))
+    assert len(zlib.compress(small)) < 0.9 * len(zlib.compress(encode(sound, format)))
+    assert len(samples) / rate == pytest.approx(2, abs=0.001)
+    assert strongest(samples) * rate / RATE == pytest.approx(440, abs=3)
+    assert loudness(samples, rate) == pytest.approx(MUSIC_LUFS, abs=0.5)
 
 
 def test_a_seed_fixes_the_file():

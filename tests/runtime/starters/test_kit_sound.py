@@ -23,7 +23,7 @@ SPY = """{
   window.decodes = 0;
   const decode = BaseAudioContext.prototype.decodeAudioData;
   BaseAudioContext.prototype.decodeAudioData = function (bytes) {
-    decodes += bytes.byteLength > 100000;
+    decodes += bytes.byteLength > 50000;
     return decode.call(this, bytes);
   };
 }"""
@@ -62,12 +62,12 @@ async def test_a_boss_brings_its_music_and_a_sting_interrupts_it(tester, games):
         await page.run("wait 1")
         await page.evaluate('spawn("boss", 0); 0')
         await page.run("wait 0.1")
-        theme, boss = await heard(page, 2, "s.seconds >= 60")
+        theme, boss = await heard(page, 2, "s.seconds >= 30")
         assert theme["fade"] > 1 and boss["volume"] == 0 and "fade" not in boss
         await page.evaluate("K.end(false)")
         (sting,) = await heard(page, 1, "s.seconds > 2 && s.seconds < 6")
         assert sting["pitch"] == 1
         await page.run("wait 5")
-        _, boss, again = await heard(page, 3, "s.seconds >= 60")
+        _, boss, again = await heard(page, 3, "s.seconds >= 30")
         assert boss["fade"] < 0.5 and again["seconds"] == theme["seconds"] and again["offset"] > 1
         assert await page.evaluate("decodes") == 2 and not page.faults.findings
