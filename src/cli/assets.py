@@ -144,7 +144,7 @@ def _show_or_set_style(operation: manage_assets.SetStyle, folder: Path, as_json:
         return _change(operation, folder, as_json)
     style = load_style(load_project(folder))
     shown = {**style.model_dump(), "palette": ", ".join(style.palette)}
-    lines = (f"{key.capitalize():12} {shown[key] or 'none'}" for key in shown)
+    lines = (f"{key.capitalize().replace('_', ' '):12} {shown[key] or 'none'}" for key in shown)
     return echo_result(as_json, style.model_dump(), "\n".join(lines))
 
 

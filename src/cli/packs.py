@@ -46,8 +46,9 @@ def search(words: tuple[str, ...], limit: int, folder: Path, as_json: bool) -> N
 
 @packs.command()
 @click.argument("items", nargs=-1, required=True, metavar="[NAME=]ID...")
+@click.option("--raw", is_flag=True, help="Leave them out of the project's style.")
 @folder_and_json_options
-def add(items: tuple[str, ...], folder: Path, as_json: bool) -> None:
+def add(items: tuple[str, ...], raw: bool, folder: Path, as_json: bool) -> None:
     """Copy items into a game's assets, with their credits. `undo` takes them back."""
     import asyncio
 
@@ -58,7 +59,7 @@ def add(items: tuple[str, ...], folder: Path, as_json: bool) -> None:
 
     if len(items) > MAX_ITEMS:
         raise click.UsageError(f"Add at most {MAX_ITEMS} items at a time.")
-    operation = AddFromPacks(items=list(items))
+    operation = AddFromPacks(items=list(items), raw=raw)
     if not is_project(folder) and (project := project_of_game(folder.resolve())):
         folder = project.root
     if is_project(folder) or not folder.is_dir():

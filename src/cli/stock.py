@@ -19,8 +19,13 @@ size_option = click.option("--size", type=int, help="Width in pixels.")
 view_option = click.option(
     "--view", type=choice("side", "top", "portrait"), help="Of a figure. A portrait has moods."
 )
+setting_option = click.option("--setting", default="", help="Default: the project's, or meadow.")
 look_options = combined(
-    click.option("--style", type=choice("smooth", "pixel"), default="smooth", show_default=True),
+    click.option(
+        "--style",
+        type=choice("smooth", "pixel", "raw"),
+        help="Default: the project's, or smooth. raw leaves a drawing as it is.",
+    ),
     click.option("--palette", default="", metavar="COLOURS", help="Default: the project's."),
     saving_options,
 )
@@ -143,4 +148,40 @@ def backdrop(size: str, **options: Any) -> None:
     _make(scenery=["backdrop"], screen=[int(sides[1]), int(sides[2])], **options)
 
 
-COMMANDS = (stock, sprite, draw, tiles, backdrop)
+@click.command()
+@setting_option
+@look_options
+def effects(**options: Any) -> None:
+    """Make a sheet of effects: hit, slash, smoke, dust, sparkle, blast, splash and magic."""
+    _make(extras=["effects"], **options)
+
+
+@click.command()
+@click.argument("look", default="")
+@setting_option
+@look_options
+def panels(look: str, **options: Any) -> None:
+    """Make nine-slice panels, cards, buttons and bars.
+
+    LOOK is wood, stone, parchment, metal, neon, candy, ice or lacquer. Default: the setting's.
+    """
+    _make(extras=[f"{look} panels"], **options)
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[NAME=][FONT]")
+@click.option("--list", "listing", is_flag=True, help="List the fonts.")
+@saving_options
+def font(words: tuple[str, ...], listing: bool, **options: Any) -> None:
+    """Download a font, as in `font spooky`, and cut it down to the game's letters."""
+    from ..runtime.assets.fonts.catalogue import fonts
+
+    if not listing:
+        _make("", extras=[" ".join([*words, "font"])], **options)
+        return
+    for each in fonts().values():
+        facts = {"name": each.id, "words": each.words.split(), "scripts": each.subsets.split()}
+        echo_result(options["as_json"], facts, f"{each.id:22} {each.words}")
+
+
+COMMANDS = (stock, sprite, draw, effects, panels, font, tiles, backdrop)

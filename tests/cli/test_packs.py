@@ -166,3 +166,14 @@ async def test_mcp_has_both_tools(studio, host, tmp_path):
         added = await client.call_tool("add_from_packs", {"items": ["gribble"], "out": "web"})
     assert "bog/gribble" in found.content[0].text and found.content[1].type == "image"
     assert not added.is_error and "walk" in sprite(tmp_path / "web/assets/gribble.png").traits.clips
+
+
+def test_an_item_takes_the_games_pixel_size_unless_it_is_wanted_raw(studio, assets):
+    studio.write("art/style.toml", 'style = "pixel"\npixel_size = 5')
+    assert "restyled" in studio.run("packs", "add", "big=bog/gribble").stdout
+    studio.run("packs", "add", "--raw", "own=bog/gribble")
+    big, own = sprite(assets / "big.png"), sprite(assets / "own.png")
+    assert (big.traits.clips, big.traits.pixel) == (own.traits.clips, 5)
+    for name, frame in own.frames.items():
+        cells = frame[:: own.traits.pixel, :: own.traits.pixel]
+        assert np.array_equal(big.frames[name], cells.repeat(5, 0).repeat(5, 1))

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from ..assets.fonts.keeping_up import recut_in_run
 from ..balance.offline_copy import refresh_in_run
 from ..engines.stay_beaten import STAGES_LOST
 from ..engines.verification import latest_per_seed, latest_playtest
@@ -55,6 +56,7 @@ class Gate:
         writing = await log.bodies(RunWriting, run=self._journal.scope.run)
         if writing and await log.latest(events.FilesChanged, run=self._journal.scope.run):
             await refresh_in_run(self._workspace, self._journal)
+            await recut_in_run(self._workspace, self._journal)
         if not (writing or must_build):
             return Accepted()
         revision = await self._workspace.revision()

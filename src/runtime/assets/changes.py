@@ -2,17 +2,18 @@
 
 import posixpath
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from ..imaging.steps import Processed
 from ..records.assets import Origin
-from ..records.errors import UsageError
+from ..records.errors import EXPECTED, UsageError
 from ..records.sprites import CLIPS, COMPANIONS
 from ..records.text import count, first_few
 from ..workspace.storage.objects import digest
 from .library import Asset, Library, is_asset
 from .saving import ORIGINALS, NewAsset, asset_path, files_for, in_game, in_project, record_file
-from .style import style_files
+from .style import load_style, style_files
 from .uses import OFFLINE_COPY, may_be_loaded, rewrite_paths, used_by
 
 
@@ -98,9 +99,22 @@ def set_style(library: Library, values: dict[str, str]) -> Changes:
     changes: dict[str, object] = dict(values)
     if values.get("reference"):
         changes["reference"] = library.find(values["reference"]).path
+    if values.get("setting"):
+        from .stock.scene_settings import find_setting
+
+        changes["setting"] = find_setting(values["setting"]).name
     if "palette" in values:
         changes["palette"] = values["palette"].replace(",", " ").split()
     return Changes("Set the project's style.", style_files(library.project, **changes))
+
+
+def with_style_offer(library: Library, imported: Changes) -> Changes:
+    """A user's own picture arrives as it is."""
+    with suppress(*EXPECTED):  # a damaged style file stops no import
+        if any(p.endswith(".png") for p in imported.made) and load_style(library.project).is_set:
+            offer = "Once the game uses it, `assets style --apply` brings it into the game's style."
+            return replace(imported, notes=(*imported.notes, offer))
+    return imported
 
 
 def copy_files(library: Library, asset: Asset, path: str) -> dict[str, bytes]:

@@ -33,7 +33,7 @@ def _assets_by_terms(project: Project, manifest: Manifest) -> dict[tuple[str, st
     objects, records = Objects(project.state / "objects"), OriginRecords(project)
     origin_from_licence = folder_origins(manifest, lambda path: objects.get(manifest[path]), top="")
     groups: dict[tuple[str, str], list[str]] = {}
-    for path in sorted(filter(is_asset, manifest)):
+    for path in sorted(path for path in manifest if is_asset(path) or path.endswith(".woff")):
         origin = records.origin(path, manifest[path]) or origin_from_licence(path)
         is_modified = origin.licence != OWN and bool(origin.made_from or origin.source == "stock")
         line = f"{path} (modified)" if is_modified else path

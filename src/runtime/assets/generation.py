@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ..imaging.pool import in_pool
+from ..imaging.restyle.finish import Finish
 from ..imaging.steps import ImageSteps, Processed, run_steps
 from ..records.assets import OWN, Origin, Parent
 from ..records.errors import PlayloomError, ToolError, UsageError
@@ -22,7 +23,7 @@ from .changes import Changes, add_pictures
 from .image_model import Bill, ImageModel
 from .image_prompts import KEY_COLOURS, RECIPES, ArtRequest, cleanup_steps, full_prompt, key_colour
 from .library import Asset, Library
-from .saving import asset_files, asset_path, in_game, in_project
+from .saving import NewAsset, asset_files, asset_path, in_game, in_project
 from .style import Style, load_style
 
 MAKER = "generate_art"
@@ -100,6 +101,8 @@ async def generate(
     try:
         steps, palette = cleanup_steps(prepared.request), prepared.style.palette
         made = await in_pool(_clean_up, content, original, steps, prepared.key, palette)
+        if prepared.style.is_set:
+            made = await in_pool(_in_style, made, prepared.origin, prepared.style.finish)
     except PlayloomError as error:
         raise ToolError(
             f"{one_line(str(error), 400)} The original is kept as {original}: edit that, and do "
@@ -137,6 +140,18 @@ def _reference_pictures(
         large = enlarge(pixels, max(512 // max(pixels.shape[:2]), 1))
         pictures.append(png(fit(large, MAX_SIDE)))
     return tuple(pictures), colours
+
+
+def _in_style(made: Processed, origin: Origin, finish: Finish) -> Processed:
+    from .restyling import restyled, role_of
+
+    files = dict(made.files)
+    for ending in [each for each in files if each.endswith(".png")]:
+        atlas = {".json": files[".json"]} if ending == ".png" and ".json" in files else {}
+        asset = NewAsset(f"picture{ending}", files[ending], origin, atlas)
+        asset = restyled(asset, finish, role_of(origin), is_new=True)
+        files |= {ending: asset.content, **asset.companions}
+    return replace(made, files=files)
 
 
 def _clean_up(

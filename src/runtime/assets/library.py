@@ -28,6 +28,7 @@ from .saving import RECORDS, NewAsset, in_game, in_project
 
 Kind = Literal["picture", "animation", "sound"]
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif")
+_MADE = (".json", ".woff", "-licence.txt")
 SOUNDS = (".wav", ".ogg", ".mp3")
 
 
@@ -106,7 +107,7 @@ def is_replaceable(project: Project, path: str) -> bool:
     file = project.root / path
     if not os.path.lexists(file) or file.parent.name == RECORDS:
         return True
-    if file.is_symlink() or not file.is_file() or not (is_asset(path) or path.endswith(".json")):
+    if file.is_symlink() or not file.is_file() or not (is_asset(path) or path.endswith(_MADE)):
         return False
     origin = OriginRecords(project).origin(in_game(project, path), digest(file.read_bytes()))
     return origin is not None and origin.source in ("stock", "drawn", "generated", "pack")

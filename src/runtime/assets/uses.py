@@ -107,6 +107,8 @@ def theme_following(
     content = pending.get(project.relative(file)) or file.read_bytes()
     theme = before = content.decode("utf-8", "surrogateescape")
     for asset in (each for each in assets if not each.path.lower().endswith(SOUNDS)):
+        if asset.path == theme_atlases.FONT and (project.game / theme_atlases.PANELS).is_file():
+            theme = theme_atlases.with_font(theme, asset.path)
         stem = posixpath.splitext(asset.path)[0]
         for ending in (f"{CLIPS}.json", ".json"):
             if ending not in asset.companions:

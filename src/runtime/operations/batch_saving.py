@@ -6,7 +6,7 @@ An asset and its companions always share one name.
 
 import asyncio
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,10 +14,12 @@ from ..assets.changes import Changes
 from ..assets.library import PICTURES, Library, is_replaceable
 from ..assets.saving import NewAsset, files_for, in_project
 from ..assets.stock.specs import Batch
+from ..assets.style import load_style, style_files
 from ..assets.uses import naming_files, theme_following
 from ..records.sprites import COMPANIONS
 from ..records.text import first_few, numbered_files
 from ..settings.output_folder import OutputFolder, renamed_notice
+from ..settings.project import Project
 from .context import Context
 from .operation import Output
 
@@ -30,12 +32,17 @@ class BatchOutput(Output):
     changes: Changes
 
 
-async def save_batch(context: Context, batch: Batch, *advice: str) -> BatchOutput:
-    """`advice` is for a model, about what was made."""
+async def save_batch(
+    context: Context, batch: Batch, *advice: str, style: Mapping[str, object] | None = None
+) -> BatchOutput:
+    """`advice` is for a model, about what was made. `style` is what to add to the project's."""
     paths: list[str] = []
 
     async def plan() -> Changes:
         paths[:], changes = await asyncio.to_thread(_save_in_project, context, batch)
+        if style and batch.made and context.can_undo:
+            recorded = await asyncio.to_thread(_record_style, context.project, style)
+            return replace(changes, files={**changes.files, **recorded})
         return changes
 
     if context.output:
@@ -52,6 +59,15 @@ async def save_batch(context: Context, batch: Batch, *advice: str) -> BatchOutpu
     pictures = {"contact sheet": batch.sheet} if batch.sheet else {}
     text = "\n".join(lines)
     return BatchOutput(text, not batch.failed, pictures, batch=batch, paths=paths, changes=changes)
+
+
+def _record_style(project: Project, values: Mapping[str, object]) -> dict[str, bytes]:
+    """Another agent may have set a part of it meanwhile, and that part stays."""
+    now = load_style(project)
+    lacking = {
+        k: v for k, v in values.items() if k not in now.model_fields_set or not getattr(now, k)
+    }
+    return style_files(project, **lacking) if lacking else {}
 
 
 @dataclass(frozen=True)
@@ -104,7 +120,8 @@ def _save_in_project(context: Context, batch: Batch) -> tuple[list[str], Changes
     stale = [in_project(project, name) for asset in assets for name in folder.leftovers(asset)]
     theme = theme_following(project, assets) if context.can_undo else {}
     if theme:
-        notes.append("Updated THEME.atlases in theme.js.")
+        is_font = all(path.endswith(".woff") for path in paths)
+        notes.append(f"Updated THEME.{'font' if is_font else 'atlases'} in theme.js.")
     if stale and (users := [p for p in naming_files(Library(project), stale) if p not in theme]):
         notes.append(f"{first_few(stale)} went with it. Change {first_few(users)} to do without.")
     summary = f"Made {first_few([posixpath.basename(path) for path in paths]) or 'nothing'}."

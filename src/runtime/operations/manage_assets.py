@@ -1,12 +1,14 @@
 """Imports, renames, swaps and deletes assets, and sets their licences and the project's style."""
 
 import asyncio
+from dataclasses import replace
 
 from pydantic import Field
 
 from ..assets import changes
 from ..assets.changes import Changes
 from ..assets.library import Library
+from ..assets.style import style_after
 from .asset_operation import AssetOperation
 from .context import Context
 
@@ -22,7 +24,8 @@ class ImportAssets(AssetOperation):
         from ..assets.imports import import_assets
 
         sources = [await context.input_path(name) for name in self.sources]
-        return await import_assets(library, sources, self.licence, self.credit)
+        imported = await import_assets(library, sources, self.licence, self.credit)
+        return await asyncio.to_thread(changes.with_style_offer, library, imported)
 
 
 class RenameAsset(AssetOperation):
@@ -59,14 +62,28 @@ class SetLicence(AssetOperation):
 
 
 class SetStyle(AssetOperation):
-    """Set the style that goes with every request for art. With no option, show it."""
+    """Set the style that all new art is brought into. With no option, show it."""
 
     description: str | None = Field(None, description="Such as: pixel art with dark outlines.")
     palette: str | None = Field(None, description="Colours with commas between.")
     reference: str | None = Field(None, description="An asset whose style to match.")
+    style: str | None = Field(None, description="smooth or pixel.")
+    pixel_size: int | None = Field(None, description="The side of a pixel-art cell, 1 to 8.")
+    outline: str | None = Field(None, description="A colour, or none.")
+    light: str | None = Field(None, description="upper-left shades flat art; none does not.")
+    setting: str | None = Field(None, description="Such as forest.")
+    apply: bool = Field(False, description="Also restyle every picture that the game uses.")
 
     async def plan(self, context: Context, library: Library) -> Changes:
-        return changes.set_style(library, self.model_dump(exclude_none=True))
+        values = self.model_dump(exclude_none=True, exclude={"apply"})
+        changed = changes.set_style(library, values) if values else Changes("", {})
+        if not self.apply:
+            return changed
+        from ..assets.style_applying import apply_style
+
+        style = style_after(library.project, changed.files)
+        applied = await asyncio.to_thread(apply_style, library, style)
+        return replace(applied, files={**changed.files, **applied.files})
 
 
 class SwapAsset(AssetOperation):

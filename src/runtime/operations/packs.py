@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from ..assets.packs.usage import how_to_use
 from ..assets.saving import asset_path
 from ..assets.stock.specs import Batch
+from ..imaging.restyle.finish import Finish
 from ..records.errors import UsageError
 from ..records.text import numbered, one_line
 from .batch_saving import BatchOutput, save_batch
 from .context import Context
+from .game_style import project_style
 from .operation import Operation, Output
 
 if TYPE_CHECKING:
@@ -86,6 +89,7 @@ class AddFromPacks(Operation):
     family = "packs"
 
     items: list[str] = Field(min_length=1, max_length=MAX_ITEMS)
+    raw: SkipJsonSchema[bool] = False
 
     def summary(self) -> str:
         return one_line(", ".join(self.items))
@@ -96,7 +100,8 @@ class AddFromPacks(Operation):
 
         wanted = await asyncio.to_thread(_wanted, self.items, context.project.game)
         files = await fetch(item for _, item, _ in wanted)
-        batch = await context.compute(_make, wanted, files)
+        style = None if self.raw else await asyncio.to_thread(project_style, context)
+        batch = await context.compute(_make, wanted, files, style and style.finish, self.raw)
         output = await save_batch(context, batch)
         prefix = context.project.game_prefix
         placed = zip(batch.assets, output.paths, strict=True)
@@ -141,7 +146,8 @@ def _preview(items: list["Item"], files: Files) -> bytes:
     return preview_sheet(items, files)
 
 
-def _make(wanted: list[Wanted], files: Files) -> Batch:
+def _make(wanted: list[Wanted], files: Files, finish: Finish | None, raw: bool) -> Batch:
     from ..assets.packs.making import make_assets
+    from ..assets.stock.in_style import pack_items_in_style
 
-    return make_assets(wanted, files)
+    return pack_items_in_style(make_assets(wanted, files), finish, raw)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from ..assets.saving import record_path
+from ..assets.style import load_style, style_files
 from ..assets.theme_atlases import THEME, without_atlas
 from ..balance import offline_copy
 from ..engines.catalogue import starter_for
@@ -85,7 +86,8 @@ class StartGame(Operation):
             return _around_files(project, game, present)
         if project.needs_build or "/" in project.settings.entry:
             raise UsageError("Starters suit only a web game with its page at the top.")
-        game = await remix(self.idea, client, starter, self.title)
+        style = await asyncio.to_thread(load_style, project)
+        game = await remix(self.idea, client, starter, self.title, style.style == "pixel")
         game.files[project.settings.entry] = game.files.pop("index.html")
         return _around_files(project, game, present)
 
@@ -114,6 +116,10 @@ def files_to_write(project: Project, game: "Remix") -> dict[str, bytes | None]:
     }
     if game.player or project_player(project):
         files[player_path(project)] = game.player
+    if design := game.design:
+        look, setting = "pixel" if design.parsed.pixel else "smooth", design.setting
+        if lacking := load_style(project).lacking(look, setting.name, setting.palette.ink):
+            files |= style_files(project, **lacking)
     return files
 
 

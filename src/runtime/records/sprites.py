@@ -79,6 +79,17 @@ class Tileset(Record):
     """From the lowest to the highest, where they are drawn over one another."""
 
 
+class NineSlice(Record):
+    """How a frame fills a box of any size: its corners stay, and the rest repeats."""
+
+    border: int
+    """The side of a corner, in the frame's pixels."""
+    scale: float = 1
+    """A game's units for each of those pixels."""
+    text: str = ""
+    """A colour that can be read on it."""
+
+
 class Traits(Record):
     """All but where the pixels are."""
 
@@ -94,6 +105,8 @@ class Traits(Record):
     pixel: int = 0
     """The side of a pixel-art cell, or 0 for smooth art."""
     tileset: Tileset | None = None
+    slices: dict[str, NineSlice] | None = None
+    """By frame."""
 
 
 class Atlas(Traits):

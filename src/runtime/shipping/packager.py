@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..assets.credits import credits_to_add, is_credits
+from ..assets.fonts.making import recut
 from ..engines.catalogue import engine_for
 from ..engines.engine import Files, NotPlayable
 from ..records.errors import UsageError
@@ -63,8 +64,10 @@ class Packager:
         target = target or self.default_target()
         writing.check_target(self._project, target)
         built, left_out = await self._build()
+        recut_fonts, uncut = await recut(built)
+        fonts = {font.path: font.content for font in recut_fonts}
         for plays in range(1, MAX_PLAYS + 1):
-            written = await asyncio.to_thread(self._write, built, left_out, target, anyway)
+            written = await asyncio.to_thread(self._write, built, left_out, target, anyway, fonts)
             # Only a whole play finds an ignored file that the game loads late.
             earlier = None if "ignored" in left_out.values() else playtest
             check = await check_package(target, load_settings().browser, earlier)
@@ -78,7 +81,7 @@ class Packager:
         if names := written.untagged:
             files = f"{count(len(names), 'file')}: {first_few(names)}"
             notes.append(f"Left out tags, such as place and camera, of {files}.")
-        warnings = (*written.warnings, *check.warnings)
+        warnings = (*uncut, *written.warnings, *check.warnings)
         return Packaged(target, self._revision, warnings, check.summary, left_out, tuple(notes))
 
     async def sizes(self) -> tuple[dict[str, int], LeftOut]:
@@ -96,11 +99,13 @@ class Packager:
         held = contents.with_index(own, self._project.page)
         return {n: files[n].stat().st_size if n in files else len(held[n]) for n in held}
 
-    def _write(self, built: Files, left_out: LeftOut, target: Path, anyway: bool) -> Written:
+    def _write(
+        self, built: Files, left_out: LeftOut, target: Path, anyway: bool, fonts: dict[str, bytes]
+    ) -> Written:
         files = {name: path for name, path in built.items() if name not in left_out}
         manifest = self._workspace.objects.get_manifest(self._revision)
         credited = {n: hash for n, hash in manifest.items() if not _is_left_out(n, files, left_out)}
-        return writing.write_package(self._workspace, credited, files, target, anyway)
+        return writing.write_package(self._workspace, credited, files, target, anyway, fonts)
 
     async def _build(self) -> tuple[Files, LeftOut]:
         """The files for a browser, and those that must not ship."""

@@ -39,16 +39,24 @@ def check_keys(objects: Objects, files: Files) -> None:
 
 
 def write_package(
-    workspace: Workspace, credited: Manifest, built: Files, target: Path, anyway: bool
+    workspace: Workspace,
+    credited: Manifest,
+    built: Files,
+    target: Path,
+    anyway: bool,
+    fonts: Mapping[str, bytes],
 ) -> Written:
-    """A `target` that ends in `.html` gets one page. `anyway` overlooks itch.io's limits."""
+    """A `target` that ends in `.html` gets one page. `anyway` overlooks itch.io's limits.
+
+    `fonts` take the place of the built files of their names.
+    """
     project, page = workspace.project, workspace.project.page
     is_page = target.suffix.lower() in (".html", ".htm")
     if bad_name := next((name for name in built if well_formed(name) != name), None):
         raise UsageError(f"The name {well_formed(bad_name)} is not UTF-8. Rename that file.")
     if not is_page:  # before half a gigabyte is read
         _check_limits({name: path.stat().st_size for name, path in built.items()}, anyway)
-    game = _read(workspace.objects, built)
+    game = {name: fonts.get(name, data) for name, data in _read(workspace.objects, built).items()}
     files = {**game, **offline_copy.refreshed(game), **credits_to_add(project, credited, game)}
     files |= (untagged := contents.untagged(files))
     api_key_scan.refuse_known_keys(files)

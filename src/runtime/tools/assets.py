@@ -7,7 +7,7 @@ from typing import Literal
 from ..assets.details import clips_picture, describe_size, detail_rows, details
 from ..assets.library import Asset, Library
 from ..imaging.pool import in_pool
-from ..operations.manage_assets import DeleteAsset, ImportAssets, RenameAsset, SwapAsset
+from ..operations.manage_assets import DeleteAsset, ImportAssets, RenameAsset, SetStyle, SwapAsset
 from ..operations.operation import Output
 from ..records.arguments import Arguments
 from ..records.errors import ToolError
@@ -28,7 +28,7 @@ class Assets(Arguments):
     ZIP in the project; use puts path in place of to (sheet#3x1: in each frame); search finds
     photo textures, skies and models online."""
 
-    action: Literal["list", "show", "search", "import", "rename", "delete", "use"]
+    action: Literal["list", "show", "search", "import", "rename", "delete", "use", "restyle"]
     path: str = ""
     to: str = ""
 
@@ -39,7 +39,7 @@ class Assets(Arguments):
 @tool("write")
 async def assets(context: ToolContext, arguments: Assets) -> Result | str:
     action, path, to = arguments.action, arguments.path, arguments.to
-    if action != "list" and (not path or (action in ("rename", "use") and not to)):
+    if action not in ("list", "restyle") and (not path or (action in ("rename", "use") and not to)):
         raise ToolError("Give `path`, and for rename and use also `to`.")
     match action:
         case "list":
@@ -57,6 +57,8 @@ async def assets(context: ToolContext, arguments: Assets) -> Result | str:
             return await run_operation(context, RenameAsset(name=path, new_name=to))
         case "delete":
             return await run_operation(context, DeleteAsset(name=path))
+        case "restyle":
+            return await run_operation(context, SetStyle(apply=True))
         case "use":
             return await run_operation(context, SwapAsset(new=path, old=to))
 

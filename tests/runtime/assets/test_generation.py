@@ -170,3 +170,12 @@ def test_the_command_line_paints_again_with_a_change(studio, painter):
     again = studio.run("assets", "generate", "--again", "cat", "--kind", "icons", "--json")
     assert again.json["assets"] == ["game/assets/cat-001.png", "game/assets/cat-002.png"]
     assert "a cat" in painter.requests[1]["prompt"]
+
+
+async def test_a_models_art_is_brought_into_the_games_style(studio, painter):
+    studio.write("art/style.toml", 'style = "pixel"\npixel_size = 4')
+    painter.replies.append(painted())
+    await make(studio, ArtRequest(prompt="a knight", name="knight"))
+    found, cells = load(studio.root / "game/assets/knight.png"), sprite(0)[1:-1, 1:-1]
+    assert np.abs(found.astype(int) - cells.repeat(4, 0).repeat(4, 1)).max() < 20
+    assert (studio.root / "art/originals/knight.png").read_bytes() == painted()

@@ -221,7 +221,7 @@ async def test_a_game_opened_in_place_and_its_style(tmp_path):
     bench = Bench(open_project(tmp_path))
     bench.write({"playloom/art/style.toml": b'\xef\xbb\xbf# mine\r\nPalette = "F00, blue"\r\n'})
     bench.write(changes.set_style(bench.library, {"description": "bold", "reference": "hero"}))
-    assert load_style(bench.project).model_dump() == {
+    assert load_style(bench.project).model_dump(exclude_defaults=True) == {
         "description": "bold",
         "palette": ("#ff0000", "#0000ff"),
         "reference": "hero.png",

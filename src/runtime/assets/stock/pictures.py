@@ -21,14 +21,16 @@ from .canvas import CELL
 from .colours import mix
 from .contact_sheets import contact_sheet, with_scene_preview
 from .drawings import from_grid, from_svg, read_grid
+from .extras import make_extra
 from .figures.assets import make_figure, with_remarks
 from .figures.descriptions import variation
 from .figures.making import draw_still
 from .figures.sheets import key_frames, with_strips
+from .in_style import in_style, with_idle_clip
 from .png import png
 from .scene_settings import Setting, find_setting, scene_settings
 from .specs import Batch, Look, MadeAsset, Scenery, SpriteSpec
-from .sprites import sprite
+from .sprites import idle_clip, sprite
 from .things import Thing, find_thing
 from .tiles import floor, tiles
 
@@ -44,7 +46,11 @@ _TILE_USES = {
 
 
 def make_pictures(
-    look: Look, sprites: Sequence[SpriteSpec] = (), scenery: Sequence[Scenery] = ()
+    look: Look,
+    sprites: Sequence[SpriteSpec] = (),
+    scenery: Sequence[Scenery] = (),
+    *,
+    extras: Sequence[str] = (),
 ) -> Batch:
     if scenery and not look.setting.strip():
         raise UsageError(f"Scenery needs a setting. Choose from: {', '.join(scene_settings())}.")
@@ -52,13 +58,17 @@ def make_pictures(
     if look.palette:
         look = replace(look, palette=tuple(map(hex_colour, parse_palette(look.palette))))
         setting = setting and replace(setting, palette=setting.palette.towards(look.palette))
+    if setting and look.finish and look.finish.outline:
+        setting = replace(setting, palette=replace(setting.palette, ink=look.finish.outline))
     batch = Batch()
     for spec in sprites:
-        batch.attempt(spec.name, partial(_sprite, spec, look, setting))
+        batch.attempt(spec.name, partial(_styled_sprite, spec, look, setting))
     count = len(batch.made)
     for kind in dict.fromkeys(scenery):
         assert setting
         batch.attempt(kind, partial(_scenery, kind, look, setting))
+    for text in extras:
+        batch.attempt(text, partial(make_extra, text, look, setting))
     if batch.made:
         batch.sheet = _sheet(batch.assets, count, setting)
         strips = [(Path(m.asset.path).name, m.key_frames) for m in batch.made if m.key_frames]
@@ -79,6 +89,13 @@ def describe(each: Thing) -> str:
     return f"{each.name} {each.chinese}".strip() + f": {', '.join(filter(None, details))}"
 
 
+def _styled_sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[MadeAsset]:
+    drawn_as = look
+    if spec.is_still_drawing and (look.raw or look.finish):
+        drawn_as = replace(look, style="smooth", palette=())
+    return (in_style(made, spec, look, bool(setting)) for made in _sprite(spec, drawn_as, setting))
+
+
 def _sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[MadeAsset]:
     is_emoji = twemoji.file_of(spec.name.strip())
     path = asset_path(find_thing(spec.name).name if is_emoji else spec.name, ".png")
@@ -93,7 +110,7 @@ def _sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[M
         asset = replace(made.asset, companions=figure.drawn.companions())
         yield MadeAsset(asset, made.about, figure.stand_in, key_frames(figure.drawn.sprite))
         return
-    origin, about = Origin(source="drawn", licence=OWN), ""
+    origin, about, idle = Origin(source="drawn", licence=OWN), "", None
     if spec.svg:
         picture = _from_svg(spec, look)
     elif spec.grid:
@@ -106,14 +123,17 @@ def _sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[M
         found = find_thing(words)
         tint = hex_colour(parse_colour(spec.tint)) if spec.tint else None
         palette = look.palette or (setting.palette if setting else None)
-        picture = sprite(found, spec.size or _SIZE, palette, look.style, spec.facing, tint=tint)
+        how = (found, spec.size or _SIZE, palette, look.style, spec.facing, look.cell, tint)
+        idle = idle_clip(*how)
+        picture = Image.fromarray(idle.frames["idle-0"]) if idle else sprite(*how)
         facing = found.turned(spec.facing)
         about = f", {found.name}" if facing == "front" else f", {found.name}, faces {facing}"
         credit = "" if found.own else twemoji.LINKED_CREDIT
         licence = OWN if found.own else twemoji.LICENCE
         origin = Origin(source="stock", prompt=found.name, licence=licence, credit=credit)
     asked = spec.model_dump(exclude_defaults=True)
-    yield with_remarks(_made(path, picture, about, origin, look, sprites=[asked]), spec, words)
+    made = with_idle_clip(_made(path, picture, about, origin, look, sprites=[asked]), idle)
+    yield with_remarks(made, spec, words)
 
 
 def _from_svg(spec: SpriteSpec, look: Look) -> Image.Image:

@@ -6,10 +6,13 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ...imaging.restyle.finish import Finish
 from ...records.errors import UsageError
 from ...records.text import numbered_files
 from ..saving import NewAsset
 
+DEFAULT_INK = "#221c2e"
+"""The outline's colour where no setting gives one."""
 Style = Literal["smooth", "pixel"]
 Variant = Literal["calm", "tense", "boss", "win", "lose"]
 Scenery = Literal["backdrop", "tiles", "floor"]
@@ -29,11 +32,15 @@ class SpriteSpec(Spec):
     grid: str = Field(
         "", description="lines: `k=#223 r=red`, then a row of pixels each; . is clear"
     )
-    size: int | None = Field(None, description="width; default 96, or the svg's own from 48 up")
+    size: int | None = Field(None, description="width; default 96")
     facing: Literal["left", "right", "up", "down"] | None = None
-    tint: str = Field("", description="repaint in shades of this; dark parts stay dark")
+    tint: str = Field("", description="repaint in this colour")
     view: Literal["side", "top", "portrait"] | None = None
     rig: str = Field("", description="animates an svg: guide `figures`")
+
+    @property
+    def is_still_drawing(self) -> bool:
+        return bool(self.svg or self.grid) and not (self.stock or self.rig.strip())
 
 
 class EffectSpec(Spec):
@@ -72,6 +79,33 @@ class Look:
     seed: int = 0
     screen: tuple[int, int] = (960, 540)
     tile: int = 48
+    cell: int = 3
+    """The side of a pixel-art cell."""
+    finish: Finish | None = None
+    """What the project's style does to a drawing."""
+    raw: bool = False
+    """Drawings stay just as they were drawn."""
+
+
+@dataclass(frozen=True)
+class Extra:
+    """What `effects`, `neon panels` or `title=spooky font` asks for."""
+
+    kind: str
+    choice: str
+    name: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Extra":
+        name, _, wish = text.rpartition("=")
+        words = wish.lower().replace(":", " ").split()
+        for kind in ("effects", "panels", "font"):
+            if found := [
+                word for word in words if word.removesuffix("s") == kind.removesuffix("s")
+            ]:
+                choice = " ".join(word for word in words if word not in found)
+                return cls(kind, choice, name.strip() or kind)
+        raise UsageError("Ask for `effects`, `panels`, `font`, or one such as `neon panels`.")
 
 
 @dataclass(frozen=True)

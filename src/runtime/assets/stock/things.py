@@ -11,6 +11,7 @@ from ...records.errors import UsageError
 from . import twemoji
 from .words import Phrase, listed, matches, phrase
 
+_UNLIKE_THEIR_EMOJI = ("potion", "pearl")
 _BEFORE_A_NOUN = phrase(
     "a an the my your his her its each every one some little tiny baby rubber hungry falling "
     "of with from dodge dodges dodging avoid avoids avoiding catch catches catching collect "
@@ -129,8 +130,8 @@ def find_thing(word: str) -> Thing:
         if known_as and twemoji.file_of(known_as.emoji) == file:
             if known_as.figure and known_as.emoji_facing != "right":
                 return replace(known_as, facing=known_as.emoji_facing, own=False, figure=False)
-            if not known_as.own:
-                return known_as
+            if not known_as.figure and known_as.name not in _UNLIKE_THEIR_EMOJI:
+                return replace(known_as, own=False)
         return _from_emoji(word)
     found = list(matches(word, known.words))
     if found and (found[0].start, found[0].end) == (0, len(word)):

@@ -86,6 +86,7 @@
     const balance = loadBalance();
     const jobs = [
       balance,
+      K.loadFont(),
       ...Object.entries(THEME.atlases ?? {}).map(([name, url]) => loadAtlas(name, url, balance)),
       ...Object.entries(THEME.images ?? {}).map(async ([name, url]) => {
         K.images[name] = await loaded(new Image(), url);

@@ -5,6 +5,9 @@
     'ui-rounded, "Avenir Next", "Segoe UI", Roboto, "Noto Sans", "Noto Sans CJK SC", sans-serif';
   const g = K.g;
   const kept = new Map();
+  const isFontFile = /\.(woff2?|ttf|otf)$/i.test(THEME.font ?? "");
+  let family = isFontFile ? FONT : (THEME.font ?? FONT);
+  let fontScale = 1;
 
   addEventListener("resize", () => kept.clear());
 
@@ -86,8 +89,9 @@
   K.shadow = (x, y, radius) => K.circle(x, y, radius, "#00000038", { flat: 0.35 });
 
   K.bar = (x, y, width, height, share, colour = THEME.palette.accent) => {
-    K.rect(x - 2, y - 2, width + 4, height + 4, K.tone(THEME.palette.ink, 0.75), { round: height });
-    if (share > 0) K.rect(x, y, width * Math.min(1, share), height, colour, { round: height });
+    const framed = height >= 10 && K.nineSlice("bar", x - 6, y - 6, width + 12, height + 12);
+    if (!framed) K.rect(x - 2, y - 2, width + 4, height + 4, K.tone(THEME.palette.ink, 0.75), { round: height });
+    if (share > 0) K.rect(x, y, width * Math.min(1, share), height, colour, { round: framed ? 3 : height });
   };
 
   // Breaks between phrases if each fits, and else between words, into lines of even length.
@@ -108,8 +112,21 @@
   }
 
   K.textWidth = (text, size) => {
-    g.font = `800 ${size}px ${THEME.font ?? FONT}`;
+    g.font = `800 ${size * fontScale}px ${family}`;
     return g.measureText(text).width;
+  };
+
+  // The usual font stays behind it for any letter that it lacks. A wide one is drawn smaller, so
+  // that text takes the room that it took before.
+  K.loadFont = async () => {
+    if (!isFontFile) return;
+    const face = new FontFace("Game Font", `url("${THEME.font}")`, { weight: "100 900" });
+    await face.load().catch(() => Promise.reject(new Error(`Cannot load ${THEME.font}`)));
+    document.fonts.add(face);
+    const sample = THEME.language === "zh" ? "开始游戏" : "Play again 120";
+    const usual = K.textWidth(sample, 40);
+    family = `"Game Font", ${FONT}`;
+    fontScale = Math.min(1.15, usual / K.textWidth(sample, 40));
   };
 
   K.text = (value, x, y, options = {}) => {

@@ -44,6 +44,9 @@
     const life = K.clipLength(name, clip) + linger;
     add({ x, y, vx, vy, gravity, size, life, linger, sprite: name, look: { ...look, clip } });
   };
+  K.effect = (clip, x, y, size = 96, options = {}) => {
+    if (K.atlases.effects) K.playClip("effects", clip, x, y, size, { linger: 0.01, ...options });
+  };
   K.shake = (amount = 8) => (shake = calm ? 0 : Math.max(shake, amount));
   K.flash = (colour = "#ffffff") => (flash = calm ? null : { colour, left: 0.25 });
   K.banner = (text, detail = "") => (banner = { text, detail, age: 0 });

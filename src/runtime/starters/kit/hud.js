@@ -49,19 +49,26 @@
 
   K.panel = (x, y, width, height, alpha = 0.8) => {
     const { ink, light } = THEME.palette;
+    const readable = K.nineSlice("panel", x, y, width, height);
+    if (readable) return readable;
     K.rect(x, y, width, height, K.tone(ink, alpha), {
       round: 16,
       stroke: K.tone(light, 0.2),
       line: 2,
     });
+    return light;
   };
 
-  K.button = (label, x, y, w, h, click, { active = false, disabled = false, size = 22 } = {}) => {
+  K.button = (label, x, y, w, h, click, { active = false, disabled = false, size = 22, card = false } = {}) => {
     const { accent, ink, light } = THEME.palette;
     const hover = !K.touching && !disabled && K.inside(K.pointer, { x, y, w, h });
     const stroke = hover ? light : active ? ink : K.tone(light, 0.35);
     K.rect(x, y + 4, w, h, "#00000055", { round: 14 });
-    K.rect(x, y, w, h, active ? accent : K.tone(ink, 0.92), { round: 14, stroke, line: 2.5 });
+    const state = disabled ? "-disabled" : active ? "-active" : hover ? "-hover" : "";
+    const frame = card ? (active ? "card-active" : "card") : `button${state}`;
+    if (!K.nineSlice(frame, x, y, w, h)) {
+      K.rect(x, y, w, h, active ? accent : K.tone(ink, 0.92), { round: 14, stroke, line: 2.5 });
+    }
     const colour = active ? ink : K.tone(light, disabled ? 0.4 : 1);
     K.text(label, x + w / 2, y + h / 2, { size, colour, outline: false, width: w - 16 });
     K.input.targets.push({ x, y, w, h, click: disabled ? () => {} : click });
@@ -100,7 +107,7 @@
   K.drawCorner = () => {
     const { ink, light } = THEME.palette;
     const round = (x, click, filled, stroked) => {
-      K.circle(x, 30, 20, K.tone(ink, 0.6));
+      if (!K.nineSlice("button", x - 21, 9, 42, 42)) K.circle(x, 30, 20, K.tone(ink, 0.6));
       icon(x, 30, filled, light, stroked);
       K.input.targets.push({ x: x - 25, y: 0, w: 50, h: 60, click });
     };

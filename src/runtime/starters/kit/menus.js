@@ -35,7 +35,10 @@
         options.forEach((option, index) => {
           const { x, y, w, h } = place(index);
           const label = option.text === undefined ? option.label : "";
-          K.button(label, x, y, w, h, () => pick(option), { active: index === modal.index });
+          K.button(label, x, y, w, h, () => pick(option), {
+            active: index === modal.index,
+            card: option.text !== undefined,
+          });
         });
         draw(modal);
         g.globalAlpha = 1;
@@ -183,11 +186,12 @@
     const total = widths.reduce((sum, width) => sum + width, 0);
     const fit = Math.min(1, (K.W - 32) / total);
     let left = (K.W - total * fit) / 2;
-    K.panel(left - 4, y, total * fit + 8, 88, 0.72);
+    const colour = K.panel(left - 10, y - 8, total * fit + 20, 102, 0.72);
     groups.forEach(([key, names], group) => {
       const middle = left + (widths[group] * fit) / 2;
       K.text(K.say(key), middle, y + 18, {
         size: 15,
+        colour,
         outline: false,
         width: widths[group] * fit - 10,
       });

@@ -5,6 +5,7 @@ declare const THEME: {
   language: "en" | "zh";
   seed: number;
   credit: string;
+  font?: string;
   palette: Record<string, string>;
   colours?: Record<string, string>;
   images: Record<string, string>;

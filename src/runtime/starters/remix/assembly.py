@@ -11,11 +11,12 @@ from ...balance import offline_copy
 from ..catalogue import FOLDER
 from .design import Design
 from .dominant_colour import bright_colour
+from .extras import add_cached_font, add_extras
 from .media import Media, make_media
 
 _KIT_SCRIPTS = (
-    "core", "input", "assets", "sound", "draw", "sprites", "world", "effects", "hud", "menus",
-    "rehearsal",
+    "core", "input", "assets", "sound", "draw", "sprites", "panels", "world", "effects", "hud",
+    "menus", "rehearsal",
 )  # fmt: skip
 _PACES = {"slow": 0.85, "normal": 1, "fast": 1.18}
 _CHALLENGES = {"easy": 0.75, "normal": 1, "hard": 1.2}
@@ -25,6 +26,7 @@ _EASY_EXTRA_LIVES = 2
 def assemble(design: Design) -> dict[str, bytes]:
     """Returns the game's files, by path within its folder."""
     starter, media, balance = design.starter, make_media(design), _balance(design)
+    add_extras(design, media)
     scripts = {"theme.js": _theme(design, media)}
     scripts |= {f"kit/{name}.js": (FOLDER / f"kit/{name}.js").read_bytes() for name in _KIT_SCRIPTS}
     scripts |= {name: (starter.folder / name).read_bytes() for name in starter.scripts}
@@ -43,6 +45,16 @@ def assemble(design: Design) -> dict[str, bytes]:
         **game_files_for(media.assets),
     }
     return files | offline_copy.refreshed(files)
+
+
+def _code(design: Design) -> dict[str, str]:
+    """All that may hold a letter that the game shows, by path."""
+    starter = design.starter
+    texts = {f"kit/{n}.js": (FOLDER / f"kit/{n}.js").read_text("utf-8") for n in _KIT_SCRIPTS}
+    texts |= {name: (starter.folder / name).read_text("utf-8") for name in starter.scripts}
+    return texts | {
+        "theme.js": "".join([design.title, CREDIT, *starter.text[design.parsed.language].values()])
+    }
 
 
 def _balance(design: Design) -> bytes:
@@ -68,6 +80,7 @@ def _theme(design: Design, media: Media) -> bytes:
         "language": design.parsed.language,
         "seed": design.seed % 1000,
         "credit": CREDIT if any(asset.origin.credit for asset in media.assets) else "",
+        **add_cached_font(design, media, _code(design)),
         "palette": asdict(design.setting.palette),
         "colours": {
             name: bright_colour(choice.thing)

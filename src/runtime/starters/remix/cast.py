@@ -9,10 +9,10 @@ from ...assets.stock.figures.descriptions import Description, describe
 from ...assets.stock.figures.making import draw_figure, draw_still
 from ...assets.stock.figures.shading import Finish
 from ...assets.stock.png import png, with_fewer_colours
-from ...assets.stock.sprites import sprite
+from ...assets.stock.sprites import idle_clip, sprite
 from ...assets.stock.things import find_thing
 from ...assets.stock.twemoji import LICENCE, LINKED_CREDIT
-from ...imaging.sheets import pack
+from ...imaging.sheets import Sprite, pack
 from ...records.assets import OWN, Origin
 from ...records.sprites import CLIPS, View
 from ..catalogue import Role
@@ -33,7 +33,7 @@ def role_asset(design: Design, name: str) -> NewAsset:
     if figure := describe(choice.thing):
         still, companions = _figure(figure, choice, role, design)
     else:
-        still, companions = _item(choice, role, design), {}
+        still, companions = _moving_item(choice, role, design) or (_item(choice, role, design), {})
         if not choice.thing.own or (choice.crowned and not find_thing("crown").own):
             origin = origin.model_copy(update={"licence": LICENCE, "credit": LINKED_CREDIT})
     return NewAsset(f"assets/{stem}.png", _small_png(still), origin, companions)
@@ -51,15 +51,31 @@ def _figure(
         return draw_still(figure, role.size, finish, view, role.facing), {}
     size = role.size if design.parsed.pixel else role.clip_size
     drawn = draw_figure(figure, size, finish, view, role.facing, role.turning)
-    sheet, atlas = pack(drawn.sprite)
     still = drawn.still
     if size != role.size:
         still = draw_still(figure, role.size, finish, view, role.facing)
-    return still, {f"{CLIPS}.png": _small_png(Image.fromarray(sheet)), f"{CLIPS}.json": atlas}
+    return still, _clip_files(drawn.sprite)
+
+
+def _clip_files(clips: Sprite) -> dict[str, bytes]:
+    sheet, atlas = pack(clips)
+    return {f"{CLIPS}.png": _small_png(Image.fromarray(sheet)), f"{CLIPS}.json": atlas}
 
 
 def _small_png(picture: Image.Image) -> bytes:
     return png(with_fewer_colours(picture, _COLOURS))
+
+
+def _moving_item(
+    choice: SpriteChoice, role: Role, design: Design
+) -> tuple[Image.Image, dict[str, bytes]] | None:
+    """A prize spins or glints, if it can."""
+    if role.part != "prize" or choice.crowned:
+        return None
+    style, cell = "pixel" if design.parsed.pixel else "smooth", role.size // _PIXEL_CELLS
+    palette = design.setting.palette
+    idle = idle_clip(choice.thing, role.size, palette, style, role.facing, cell, choice.tint)
+    return (Image.fromarray(idle.frames["idle-0"]), _clip_files(idle)) if idle else None
 
 
 def _item(choice: SpriteChoice, role: Role, design: Design) -> Image.Image:

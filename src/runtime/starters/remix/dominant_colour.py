@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from ...assets.stock.sprites import sprite
+from ...assets.stock.sprites import flat_picture
 from ...assets.stock.things import Thing
 from ...imaging.palette import hex_colour
 
@@ -17,8 +17,8 @@ _CLEAR_DIFFERENCE = 0.7
 @cache
 def _dominant_colour(thing: Thing) -> tuple[float, float, float]:
     """Returns the commonest colour as RGB from 0 to 1, with vivid ones counting for more."""
-    pixels = np.asarray(sprite(thing, 40))[5:-5, 5:-5].reshape(-1, 4)
-    solid = pixels[pixels[:, 3] > 250, :3].astype(int)
+    pixels = flat_picture(thing, 38)[4:-4, 4:-4].reshape(-1, 4)
+    solid = pixels[pixels[:, 3] >= min(250, pixels[:, 3].max()), :3].astype(int)
     bins = (solid // 52) @ (25, 5, 1)
     weights = np.where(solid.max(axis=1) > 70, np.ptp(solid, axis=1) + 51, 1)
     red, green, blue = solid[bins == np.bincount(bins, weights).argmax()].mean(axis=0)

@@ -34,12 +34,17 @@ class Remix:
     """About files that were in the folder already."""
     player: bytes | None = None
     """No file of the game's: it goes among the project's playtests."""
+    design: Design | None = None
 
 
 async def remix(
-    idea: str, client: Client | None = None, starter: Starter | None = None, title: str = ""
+    idea: str,
+    client: Client | None = None,
+    starter: Starter | None = None,
+    title: str = "",
+    pixel: bool = False,
 ) -> Remix:
-    """A `starter` or `title` that is given overrides what the idea suggests."""
+    """A `starter`, `title` or `pixel` that is given overrides what the idea suggests."""
     parsed = parse_idea(idea)
     parsed = replace(parsed, title=clean_title(title) or parsed.title)
     reply = Reply()
@@ -48,6 +53,7 @@ async def remix(
     if client:
         parsed, how_chosen, reply = await _ask_model(idea, parsed, client)
         next_step = "ask for it in another mode: /mode in the app, or `--mode studio`"
+    parsed = replace(parsed, pixel=parsed.pixel or pixel)
     chosen = await asyncio.to_thread(make_design, idea, parsed, starter)
     files = await asyncio.to_thread(assemble, chosen)
     notes = [how_chosen]
@@ -66,7 +72,9 @@ async def remix(
         f"or in `balance.json`. For anything more, {next_step}."
     )
     summary = f"{describe(chosen)}\n\n{' '.join(notes)}"
-    return Remix(files, summary, reply.usage, reply.cost, player=chosen.starter.player())
+    return Remix(
+        files, summary, reply.usage, reply.cost, player=chosen.starter.player(), design=chosen
+    )
 
 
 async def _ask_model(

@@ -44,7 +44,9 @@ def make_figure(
     described = describe(words) if spec.stock or not drawing else None
     notes = list(described.stand_ins) if described else []
     tint = hex_colour(parse_colour(spec.tint)) if spec.tint else None
-    finish = Finish(look.style, look.palette or (setting.palette if setting else None), tint)
+    finish = Finish(
+        look.style, look.palette or (setting.palette if setting else None), tint, look.cell
+    )
     size, view = spec.size or 96, _VIEWS.get(spec.view)
     if drawing:
         if spec.stock and not described:

@@ -139,6 +139,7 @@ function fall(item, dt) {
 function collect(item, kind) {
   item.gone = true;
   game.hero.squash = 0.22;
+  K.effect("sparkle", item.x, item.y, 72);
   K.burst(item.x, item.y, {
     colour: [THEME.palette.accent, THEME.palette.light],
     angle: -Math.PI / 2,
@@ -183,6 +184,7 @@ function bump(item, kind) {
 function land(item, kind) {
   item.gone = true;
   if (kind.blast) {
+    K.effect("blast", item.x, item.y, kind.blast * 2);
     K.ring(item.x, item.y, kind.blast, "#ff9f43");
     K.burst(item.x, item.y, { colour: ["#ff9f43", "#ffe66d"], count: 24, speed: 420, size: 9 });
     K.shake(7);
@@ -190,6 +192,7 @@ function land(item, kind) {
     if (Math.abs(item.x - game.hero.x) < kind.blast) hurt();
     return;
   }
+  K.effect("dust", item.x, item.y, 64);
   K.burst(item.x, item.y, { colour: THEME.palette.top, count: 5, speed: 110 });
   if (kind.points && !kind.glow && !game.powers.frenzy) game.combo = 0;
 }

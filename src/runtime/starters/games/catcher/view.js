@@ -18,7 +18,8 @@ function drawItem(item) {
     K.glow(item.x, item.y, kind.glow ? 66 : 44, kind.glow ? light : "#ffd84d", kind.glow ? 0.9 : 0.45);
   const moves = K.hasClip(item.kind, "move");
   K.sprite(item.kind, item.x, item.y, kind.size, {
-    ...(moves && { clip: "move", time: item.age }),
+    clip: moves ? "move" : "idle",
+    time: item.age,
     angle: kind.spin && !moves ? item.age * kind.spin : Math.sin(item.age * 2.4) * 0.22,
     direction: kind.chase && item.x > game.hero.x ? "left" : "right",
   });

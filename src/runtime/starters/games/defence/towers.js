@@ -84,6 +84,7 @@ function sell() {
   if (!tower) return;
   game.gold += refund(tower);
   game.towers = game.towers.filter((other) => other !== tower);
+  K.effect("smoke", tower.x, tower.y, 72);
   K.burst(tower.x, tower.y, { sprite: "coin", size: 18, count: 6 });
   K.play("coin");
 }
@@ -145,6 +146,7 @@ function fly(shot, dt) {
   for (const foe of game.foes)
     if (canStrike(tower, foe) && K.distance(foe, shot) < splash) damage(foe, tower);
   K.ring(shot.x, shot.y, splash, colour);
+  K.effect("blast", shot.x, shot.y, splash * 1.5);
   K.burst(shot.x, shot.y, { colour: [colour, "#ffe66d"], count: 8 });
   K.play("explosion", { volume: 0.3, pitch: 1.3 });
 }

@@ -148,6 +148,7 @@ function pop(cells, earned = []) {
     if (game.goals[cell.piece.kind] > 0) game.goals[cell.piece.kind] -= 1;
     cell.piece.popped = true;
     K.tween(cell.piece, { size: 0 }, B.feel.popSeconds, { ease: "in" });
+    K.effect("sparkle", cell.x, cell.y, TILE);
     K.burst(cell.x, cell.y, {
       count: 6,
       size: 7,

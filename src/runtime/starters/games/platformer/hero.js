@@ -88,6 +88,7 @@ function ride(hero) {
 }
 
 function puff(hero, count) {
+  K.effect("dust", hero.x, hero.y + hero.h / 2 - 6, 72);
   K.burst(hero.x, hero.y + hero.h / 2, {
     count,
     speed: 130,

@@ -138,6 +138,7 @@ function meet(foe, kind, hero) {
   hero.chain += 1;
   K.hitstop(0.05);
   K.shake(kind.boss ? 12 : 4);
+  K.effect("hit", foe.x, foe.y - 14, 80);
   K.burst(foe.x, foe.y, { count: 14, colour: [THEME.palette.light, THEME.palette.accent] });
   K.play("hit", { pitch: 0.9 + hero.chain * 0.12 });
   if (foe.hits > 0) return;
@@ -176,6 +177,7 @@ function touchThings(hero, dt) {
 function collect({ letter, x, y }) {
   const { points = 0, coin, gem, power } = PICKUPS[letter];
   game.score += points;
+  K.effect("sparkle", x, y, coin ? 48 : 96);
   K.burst(x, y, { count: coin ? 5 : 20, speed: coin ? 140 : 300 });
   if (power) return empower(power);
   K.play(gem ? "magic" : "coin", { pitch: K.random(0.95, 1.1) });

@@ -62,7 +62,10 @@ function drawThings() {
   for (const { letter, x, y } of game.pickups.filter(visible)) {
     const { sprite, size, coin } = PICKUPS[letter];
     if (!coin) K.glow(x, y, 46, light, 0.7);
-    K.sprite(sprite, x, y + Math.sin(game.clock * 4 + x / 60) * 3, size);
+    K.sprite(sprite, x, y + Math.sin(game.clock * 4 + x / 60) * 3, size, {
+      clip: "idle",
+      time: game.clock + x / 400,
+    });
   }
 }
 

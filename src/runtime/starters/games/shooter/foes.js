@@ -104,6 +104,7 @@ function damage(foe, amount) {
 }
 
 function explode({ x, y }, size) {
+  K.effect("blast", x, y, size * 1.6);
   K.burst(x, y, {
     count: size / 4,
     speed: size * 5,

@@ -108,7 +108,7 @@ function moveShot(shot, dt) {
   const foe = game.foes.find((foe) => !foe.gone && foe.y > 0 && K.hit(shot, foe));
   if (!foe) return;
   shot.gone = true;
-  K.burst(shot.x, shot.y, { count: 2, size: 3, life: 0.2, colour: THEME.palette.light });
+  K.effect("hit", shot.x, shot.y, 36);
   damage(foe, B.gun.damage);
 }
 

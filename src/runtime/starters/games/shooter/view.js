@@ -52,7 +52,7 @@ function draw() {
   for (const { kind, x, y } of game.drops) {
     if (kind !== "prize")
       K.circle(x, y, 25 + Math.sin(K.time * 8) * 2, "#ffffff44", { stroke: "#ffffff", line: 2 });
-    K.sprite(kind, x, y, kind === "prize" ? 26 : 36);
+    K.sprite(kind, x, y, kind === "prize" ? 26 : 36, { clip: "idle" });
   }
   for (const { x, y, angle } of game.shots) {
     K.line(

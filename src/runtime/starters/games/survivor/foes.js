@@ -106,6 +106,7 @@ function damage(foe, strength, from, push = 1) {
   K.playClip(foe.kind, "die", foe.x, foe.y, kind.size, { direction: facing(foe) });
   game.kills += 1;
   game.score += kind.boss ? 5000 : kind.gems * 10;
+  K.effect("hit", foe.x, foe.y, kind.size);
   K.burst(foe.x, foe.y, {
     count: kind.size / 7,
     speed: kind.size * 4,

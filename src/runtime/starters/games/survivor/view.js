@@ -72,7 +72,10 @@ function draw() {
   K.glow(game.hero.x, game.hero.y, 130, light, 0.22);
   for (const { kind, x, y, worth } of game.drops.filter(visible)) {
     if (worth !== 1) K.glow(x, y, 32, accent);
-    K.sprite(kind, x, y + Math.sin(game.clock * 5 + x) * 2, worth === 1 ? 22 : worth ? 28 : 40);
+    K.sprite(kind, x, y + Math.sin(game.clock * 5 + x) * 2, worth === 1 ? 22 : worth ? 28 : 40, {
+      clip: "idle",
+      time: game.clock + x / 100,
+    });
   }
   game.foes.filter(visible).forEach(drawFoe);
   if (game.lives > 0) drawHero(game.hero);

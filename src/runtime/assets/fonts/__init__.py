@@ -1,0 +1,1 @@
+"""Fonts with character, cut down to the letters that a game uses."""

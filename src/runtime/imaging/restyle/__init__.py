@@ -1,0 +1,1 @@
+"""Brings any art into one style: its pixel grid, light, outline and palette."""
