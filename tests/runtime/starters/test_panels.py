@@ -10,9 +10,10 @@ ASK = """(() => {
     K.input.targets.length = 0;
     draw();
     const { data } = K.g.getImageData(0, 0, 400 * K.scale, 300 * K.scale);
-    const solid = data.filter((value, index) => index % 4 === 3 && value === 255).length;
+    const lit = data.filter((_, n) => n % 4 === 0 && data[n] + data[n + 1] + data[n + 2]).length;
     const targets = K.input.targets.map(({ x, y, w, h }) => [x, y, w, h]);
-    return { area: solid / K.scale ** 2, corner: String(K.g.getImageData(0, 0, 16, 16).data), targets };
+    const corner = [...K.g.getImageData(0, 0, 20 * K.scale, 20 * K.scale).data];
+    return { area: lit / K.scale ** 2, corner, targets };
   };
   const button = () => K.button("Go", 0, 0, 200, 50, () => {});
   const blast = () => {
@@ -33,10 +34,10 @@ async def test_a_look_changes_no_hit_area_and_a_theme_may_have_none(tester, game
         await page.run("wait 0.1")
         seen = await page.evaluate(ASK)
     large, small = seen["panels"]
-    assert large["corner"] == small["corner"] and large["area"] == pytest.approx(
-        330 * 210, rel=0.015
-    )
+    assert large["corner"] == pytest.approx(small["corner"], abs=3) and large[
+        "area"
+    ] == pytest.approx(330 * 210, rel=0.015)
     (button, blast), (plain_button, no_blast) = seen["themed"], seen["plain"]
     assert button["targets"] == plain_button["targets"] == [[0, 0, 200, 50]]
-    assert button["corner"] != plain_button["corner"]
+    assert button["corner"] != pytest.approx(plain_button["corner"], abs=30)
     assert blast["area"] > 2000 and no_blast["area"] == 0

@@ -12,7 +12,7 @@ from ...records.text import suggest
 from ..saving import NewAsset, asset_path
 from .effects import EFFECTS, effects
 from .panels import LOOKS, default_look, panels
-from .png import png
+from .png import png, with_fewer_colours
 from .scene_settings import Setting, scene_settings
 from .specs import Extra, Look, MadeAsset
 
@@ -51,4 +51,6 @@ def make_extra(text: str, look: Look, setting: Setting | None) -> Iterator[MadeA
 def _sheet(path: str, sprite: Sprite, origin: Origin, palette: tuple[str, ...]) -> NewAsset:
     sheet, atlas = pack(sprite)
     sheet = recolour(sheet, parse_palette(palette)) if palette else sheet
-    return NewAsset(path, png(Image.fromarray(sheet)), origin, {".json": atlas})
+    return NewAsset(
+        path, png(with_fewer_colours(Image.fromarray(sheet), 256)), origin, {".json": atlas}
+    )

@@ -126,7 +126,7 @@
     const sample = THEME.language === "zh" ? "开始游戏" : "Play again 120";
     const usual = K.textWidth(sample, 40);
     family = `"Game Font", ${FONT}`;
-    fontScale = Math.min(1.15, usual / K.textWidth(sample, 40));
+    fontScale = Math.min(THEME.language === "zh" ? 1 : 1.2, usual / K.textWidth(sample, 40));
   };
 
   K.text = (value, x, y, options = {}) => {

@@ -186,7 +186,7 @@
     const total = widths.reduce((sum, width) => sum + width, 0);
     const fit = Math.min(1, (K.W - 32) / total);
     let left = (K.W - total * fit) / 2;
-    const colour = K.panel(left - 10, y - 8, total * fit + 20, 102, 0.72);
+    const colour = K.panel(left - 10, y - 10, total * fit + 20, 100, 0.72);
     groups.forEach(([key, names], group) => {
       const middle = left + (widths[group] * fit) / 2;
       K.text(K.say(key), middle, y + 18, {

@@ -45,7 +45,8 @@ function drawPiece(cell) {
 function draw() {
   const { accent, light } = THEME.palette;
   const [width, height] = boardSize();
-  K.panel(-8, -8, width + 16, height + 16, 0.86);
+  if (!K.nineSlice("card", -12, -12, width + 24, height + 24))
+    K.panel(-8, -8, width + 16, height + 16, 0.86);
   for (const { x, y, column, row, ice } of game.cells) {
     if (ice) K.rect(x - 29, y - 29, 58, 58, "#9fe0ffbb", { round: 8, stroke: "#e6f8ff", line: 3 });
     else K.rect(x - 31, y - 31, 62, 62, K.tone(light, (column + row) % 2 ? 0.07 : 0.13));
