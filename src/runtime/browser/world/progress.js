@@ -33,6 +33,15 @@ function readState() {
   }
 }
 
+/** A getter may throw, or use chance. @param {GameState} part @param {string | number} name */
+function partOf(part, name) {
+  try {
+    return aside(() => part[name]);
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * What an endless game must reach, from `winAt: {score: 1000}`.
  * @param {GameState | null} exposed
@@ -48,8 +57,8 @@ function standingOf(exposed) {
   return {
     stage: ["string", "number"].includes(typeof stage) && stage !== "" ? String(stage).slice(0, 80) : null,
     result: reached ? "won" : result === "won" || result === "lost" ? result : null,
-    lives: Number.isInteger(lives) ? lives : null,
-    deaths: Number.isInteger(deaths) ? deaths : null,
+    lives: Number.isSafeInteger(lives) ? lives : null,
+    deaths: Number.isSafeInteger(deaths) ? deaths : null,
   };
 }
 
@@ -86,7 +95,7 @@ function auditState() {
     const listed = Array.isArray(part);
     for (const name of listed ? part.keys() : Object.keys(part)) {
       if (--budget < 0) return;
-      const value = part[name];
+      const value = partOf(part, name);
       const isPart = value && typeof value === "object" && !(value instanceof Node) && !ArrayBuffer.isView(value);
       if (!isPart && typeof value !== "number") continue;
       const path = listed ? `${prefix}[]` : prefix ? `${prefix}.${name}` : String(name);
@@ -111,7 +120,7 @@ function describe(whole) {
     if (!value || typeof value !== "object") return value;
     if (seen.has(value) || seen.size > MAX_AUDITED_VALUES || value instanceof Node) return "…";
     seen.add(value);
-    return value;
+    return Array.isArray(value) ? value : Object.fromEntries(Object.keys(value).map((name) => [name, partOf(value, name)]));
   };
   return aside(() => JSON.stringify(whole, plain)) ?? "";
 }
