@@ -1,6 +1,6 @@
 """What a player holds from one frame on, and the input events that lead there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from .input_events import Send
@@ -20,13 +20,21 @@ class Held:
     button: Button = "none"
     scroll: tuple[int, int] = (0, 0)
     """How far the page was scrolled when the pointer was last used."""
+    panes: tuple[tuple[int, int, int], ...] = ()
+    """The same for what scrolls under it: each element's index in the page, left and top."""
 
     def __post_init__(self) -> None:
         if unknown := [code for code in self.keys if not find_key(code)]:
             raise ValueError(f"{unknown[0]} is not a key")
 
     def released(self, frame: int) -> "Held":
-        return Held(frame, (), self.pointer, "none", self.scroll)
+        return replace(self, frame=frame, keys=(), button="none")
+
+    def needs_scroll(self, before: "Held") -> bool:
+        """Also at each press, as a new page or a list that is made anew starts at its top."""
+        if (self.scroll, self.panes) != (before.scroll, before.panes):
+            return True
+        return (any(self.scroll) or bool(self.panes)) and self.button not in ("none", before.button)
 
 
 def key_events(before: Held, after: Held) -> list[Send]:

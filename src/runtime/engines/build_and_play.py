@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..records.errors import UsageError
-from ..records.playtest import Report
+from ..records.playtest import Playthrough, Report
 from ..settings import hints
 from ..settings.project import Project, ProjectSettings, project_of_game
 from ..settings.user import load_settings
@@ -73,10 +73,19 @@ async def play_game(
             )
             return await tester.replay(built, only, entry=game.entry, out=out, stages=stages)
         options = PlayOptions(tester, seed, out, scenarios, report_stage, chosen, stored)
-        return await check(project, files, options)
+        report = await check(project, files, options)
+        is_missing = chosen and engine_for(project).takes_player and not report.playthrough
+        return _with_empty_playthrough(report) if is_missing else report
 
     async with tester:
         return await collect_evidence(play) if evidence else Played(await play(None), {})
+
+
+def _with_empty_playthrough(report: Report) -> Report:
+    """Scripts take a null `playthrough` to mean that there is no player."""
+    stopped, unjudged = "the game could not be played", report.verdict == "inconclusive"
+    empty = Playthrough(beaten=False, seconds=0, stopped=stopped, out_of_time=unjudged)
+    return report.model_copy(update={"playthrough": empty})
 
 
 def player_of(project: Project) -> "Player | None":

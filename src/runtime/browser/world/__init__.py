@@ -10,7 +10,7 @@ _PARTS = (
     *("hooks", "clock", "chance", "loading", "sound", "input", "dialogs", "dragging"),
     *("animations", "canvas", "gl_calls", "gl_programs", "gl_targets", "gl_drafts", "webgl"),
     *("survey", "sight", "spots", "clues", "unseen", "lazy_drawing", "progress"),
-    *("embedding", "texture_text", "scene", "main"),
+    *("embedding", "texture_text", "scene", "scrolling", "main"),
 )
 """They share one scope, and each uses only those before it while it is set up."""
 _SOURCE = "\n".join((files(__name__) / f"{part}.js").read_text("utf-8") for part in _PARTS)

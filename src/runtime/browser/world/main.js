@@ -115,7 +115,7 @@ Object.defineProperty(window, "__playloom", {
   value: {
     input, tick, advance, look, spots, locate, scrollToStage, lostCanvas, overflow, state, forget,
     follow, readState, describe, describeState, aside, drawOwed, lacksDrawing, timers, view,
-    drawForWatcher,
+    drawForWatcher, panesAt, restoreScroll, revealInPane,
     builtins: { Array, Map, Set, Element },
     realNow: real.now,
     lastTimer: () => clock.lastId,

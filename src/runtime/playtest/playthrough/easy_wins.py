@@ -18,6 +18,8 @@ from .recording import Recording
 
 _MAX_MENU_FRAMES = 5 * PAUSE_FRAMES
 _TAP_FRAMES = 10
+_MIN_PLAYED_FRAMES = 2 * PAUSE_FRAMES
+"""A player leaves a menu sooner."""
 
 
 async def try_easy_wins(
@@ -52,6 +54,27 @@ async def try_easy_wins(
     return found
 
 
+async def outplays_idling(site: Site, recording: Recording, deadline: float) -> bool:
+    """For inputs that do not win: whether they get past a stage that does not pass by itself."""
+    visits = recording.progress().visits()
+    passed = [
+        (visit, following)
+        for visit, following in pairwise(v for v in visits if v.stage)
+        if visit.frames >= _MIN_PLAYED_FRAMES
+        and not any(v.stage == following.stage and v.start < following.start for v in visits)
+    ]
+    if not passed:
+        return False
+    visit, following = passed[-1]
+    player = Player.of_inputs(_inputs_until(recording, visit.start) or _opening(recording))
+    async with open_page(site) as page:
+        run = PlayerRun(page, player, exact=recording.exact, limit=following.start + MINUTE)
+        stop = await run.run(recording.seed, "desktop", deadline)
+    reached = run.progress.reached
+    has_ended = stop.cause in ("lost", "stalled")
+    return has_ended and visit.stage in reached and following.stage not in reached
+
+
 def _opening(recording: Recording) -> list[Held]:
     """The inputs that start the game: up to its first real stage, or else the first press."""
     visits = recording.progress().visits()
@@ -62,6 +85,11 @@ def _opening(recording: Recording) -> list[Held]:
             (held for held in recording.inputs if held.keys or held.button != "none"), None
         )
         end = press.frame + 1 if press else 0
+    return _inputs_until(recording, end)
+
+
+def _inputs_until(recording: Recording, end: int) -> list[Held]:
+    """And then all is let go."""
     inputs = [held for held in recording.inputs if held.frame < end]
     if not inputs:
         return []

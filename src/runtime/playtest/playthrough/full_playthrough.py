@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
+from dataclasses import replace
 from pathlib import Path
 
 from ...browser.page import Site
@@ -11,7 +12,7 @@ from ...records.text import first_few
 from ...workspace.storage.objects import digest
 from .attempt import Attempt, try_player, try_stored
 from .coverage import Coverage
-from .easy_wins import try_easy_wins
+from .easy_wins import outplays_idling, try_easy_wins
 from .explanation import explain
 from .phone import PhonePlay, play_on_phone
 from .pictures import write_album
@@ -42,17 +43,22 @@ class FullPlaythrough:
         try:
             attempt = await self._on_desktop()
             proof, phone, findings = attempt.proof, None, []
+            recording = proof.recording.with_progress(proof.progress)
+            deadline = self._within(_EASY_WIN_SECONDS)
             if proof.progress.won:
-                recording = proof.recording.with_progress(proof.progress)
-                deadline = self._within(_EASY_WIN_SECONDS)
                 findings += await try_easy_wins(self._site, recording, deadline, self._coverage)
+                steered = not any(fault.code == "wins-idle" for fault in findings)
                 phone = await self._completed(await phone_task, attempt)
                 findings += phone.findings
+            else:
+                phone_task.cancel()
+                got_far = len(proof.progress.stages()) > 2
+                steered = got_far and await outplays_idling(self._site, recording, deadline)
         finally:
             phone_task.cancel()
             await asyncio.gather(phone_task, return_exceptions=True)
         evidence = await asyncio.to_thread(_write_evidence, out, attempt, phone) if out else {}
-        return self._result(attempt, phone, findings, evidence)
+        return replace(self._result(attempt, phone, findings, evidence), steered=steered)
 
     def _within(self, seconds: float) -> float:
         return min(self._deadline, asyncio.get_running_loop().time() + seconds)

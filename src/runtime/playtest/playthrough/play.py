@@ -64,9 +64,9 @@ class Play:
 
     async def _send(self, before: Held, after: Held) -> None:
         """As the browser's own events. Keys and the mouse take different ways to the page."""
-        if after.scroll != before.scroll:
-            place = {"left": after.scroll[0], "top": after.scroll[1], "behavior": "instant"}
-            await self.page.evaluate(f"window.scrollTo({json.dumps(place)})")
+        if after.needs_scroll(before):
+            places = json.dumps([after.scroll, after.panes])
+            await self.page.evaluate(f"__playloom.restoreScroll(...{places})")
         for events in (key_events(before, after), mouse_events(before, after)):
             if events:
                 await self.page.send(*events)

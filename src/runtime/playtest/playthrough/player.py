@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from ...browser.file_server import Files
@@ -14,12 +15,10 @@ MAX_BYTES = 1_000_000
 _REPLAY = """
 const inputs = %s;
 let at = -1;
-window.player = () => {
+const player = () => {
   while (inputs[at + 1]?.frame <= bot.frame) at++;
-  const { keys, pointer, button, scroll, frame } = inputs[at] ?? {};
-  if (frame === bot.frame && String(scroll) !== String(inputs[at - 1]?.scroll ?? "0,0")) {
-    window.scrollTo({ left: scroll[0], top: scroll[1], behavior: "instant" });
-  }
+  const { keys, pointer, button, scroll, panes, scrolls, frame } = inputs[at] ?? {};
+  if (frame === bot.frame && scrolls) __playloom.restoreScroll(scroll, panes);
   const down = button !== "none";
   return { keys, pointer: pointer && { x: pointer[0], y: pointer[1], down, button } };
 };
@@ -46,7 +45,11 @@ class Player:
     @classmethod
     def of_inputs(cls, inputs: Sequence[Held]) -> "Player":
         """One that gives these inputs, whatever the game does."""
-        return cls("inputs", _REPLAY % json.dumps([asdict(held) for held in inputs]))
+        changes = [
+            asdict(held) | {"scrolls": held.needs_scroll(before)}
+            for before, held in pairwise([Held(), *inputs])
+        ]
+        return cls("inputs", _REPLAY % json.dumps(changes))
 
 
 def without_player(files: Files, player: Player | None) -> Files:

@@ -18,12 +18,8 @@ class Result:
     evidence: dict[str, str] = field(default_factory=dict)
     restarted: bool = False
     """After the win, another round was begun."""
-
-    @property
-    def steered(self) -> bool:
-        """Whether it shows that the game starts and answers its controls."""
-        idle_wins = any(fault.code == "wins-idle" for fault in self.findings)
-        return not idle_wins and (self.playthrough.beaten or len(self.playthrough.stages) > 2)
+    steered: bool = False
+    """It got further than doing nothing does, so the game starts and answers its controls."""
 
     def refutes(self, fault: Finding, blind_play_steered: bool) -> bool:
         """Whether a finding of blind play shows only that it did not know how to play."""

@@ -1,7 +1,7 @@
 // Gives a player's inputs to a canvas game as events made in the page, which is many times faster
 // than asking the browser for real ones. Whatever needs the browser's own response is left to it.
 
-/** @typedef {{frame: number, keys: string[], pointer: [number, number] | null, button: string, scroll: number[]}} Held */
+/** @typedef {{frame: number, keys: string[], pointer: [number, number] | null, button: string, scroll: number[], panes: number[][]}} Held */
 
 const devices = {
   /** @type {Element | null} What the last real pointer event went to. */

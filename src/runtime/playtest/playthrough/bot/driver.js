@@ -106,7 +106,9 @@ function heldFor(choice) {
   const within = (/** @type {number} */ value, /** @type {number} */ size) => Math.min(Math.max(Math.round(value), 0), size - 1);
   held.pointer = [within(x, world.view.width()), within(y, world.view.height())];
   held.button = down ? (button === "right" ? "right" : "left") : "none";
-  if (differ(held, before)) held.scroll = [Math.round(world.view.scrollX()), Math.round(world.view.scrollY())];
+  if (!differ(held, before)) return held;
+  held.scroll = [Math.round(world.view.scrollX()), Math.round(world.view.scrollY())];
+  held.panes = world.panesAt(...held.pointer);
   return held;
 }
 
@@ -139,7 +141,8 @@ const keptOf = (before, after) => ({
 /** Asks the player, unless it is still acting on its last answer. False while it thinks. */
 function choose() {
   if (driver.delayed) return true;
-  driver.state = world.readState() ?? {};
+  const state = world.readState();
+  driver.state = state ?? {};
   const answered = asPlayer(() => {
     let choice = nextChoice();
     for (const end = world.realNow() + THINKING_MS; choice === THINKING && world.realNow() < end; ) choice = nextChoice();
@@ -148,7 +151,16 @@ function choose() {
     if (differ(held, driver.held)) driver.delayed = { ...held, frame: held.frame + lateness(held) };
     return true;
   });
-  return Boolean(answered);
+  return Boolean(answered) || (!state && waitsForState());
+}
+
+/** A player that trips over a state which is not there yet is asked afresh at the next frame. */
+function waitsForState() {
+  if (!driver.error?.message.startsWith("TypeError")) return false;
+  const note = `it had no state to read, and threw ${driver.error.message}`.slice(0, 200);
+  if (!driver.notes.at(-1)?.endsWith(note)) helpers.log(note);
+  [driver.error, driver.steps] = [null, null];
+  return true;
 }
 
 /** Sets the inputs for the next frame. False if that frame cannot be played yet. */

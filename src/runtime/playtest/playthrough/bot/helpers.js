@@ -20,6 +20,7 @@ function* placeOf(target) {
   }
   if (typeof target !== "string") return { x: target?.x, y: target?.y };
   for (const end = helpers.time + LABEL_SECONDS; helpers.time < end; yield* holdFor(null, 6)) {
+    world.revealInPane(target);
     const found = world.locate(target);
     if (found && !found.cover) return { x: found.x, y: found.y };
   }
