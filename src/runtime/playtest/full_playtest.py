@@ -16,7 +16,7 @@ from ..workspace.file_lists import is_pinned
 from .evidence import Shot, write_evidence
 from .explore.blind_play import BRIEF_SECONDS, BlindPlay
 from .playthrough.result import Result
-from .playthrough.second_opinion import is_mistaken
+from .playthrough.second_opinion import mistaken
 from .scenarios import scenario_file
 from .scenarios.runner import ScenarioRunner
 from .scenarios.scenario_file import Scenario
@@ -92,11 +92,9 @@ class FullPlaytest:
             await _cancel(reporting, self._phone)
 
     async def _drop_mistaken_findings(self, result: Result) -> None:
-        self._outcome.findings = [
-            fault
-            for fault in self._outcome.findings
-            if not await is_mistaken(self._site, fault, self._trace.steps, result.recording)
-        ]
+        found = self._outcome.findings
+        refuted = await mistaken(self._site, found, self._trace.steps, result.recording)
+        self._outcome.findings = [fault for fault in found if fault not in refuted]
 
     async def _play_in_time(self, scenarios: Sequence[Path]) -> None:
         """Blind play leaves time for the scenarios, of which the pinned ones come first."""

@@ -16,18 +16,29 @@ from .player_run import PlayerRun
 from .recording import Recording
 
 MAX_SECONDS = 20
-"""Of real time, for each finding."""
+"""Of real time, for all of it."""
 _GRACE_FRAMES = 5 * PAUSE_FRAMES
 
 
-async def is_mistaken(site: Site, fault: Finding, steps: Sequence[str], win: Recording) -> bool:
-    """`steps` are those of the blind play that found `fault`."""
-    with suppress(TimeoutError, GameAborted, LabelNotFound):
+async def mistaken(
+    site: Site, findings: Sequence[Finding], steps: Sequence[str], win: Recording
+) -> list[Finding]:
+    """Those that the win refutes. `steps` are those of the blind play that found them."""
+    refuted = []
+    with suppress(TimeoutError):
         async with asyncio.timeout(MAX_SECONDS):
-            if fault.code in ("dead-control", "silent-control"):
-                return await _needs_controls(site, fault.subject.split(), win)
-            if fault.code == "frozen":
-                return await _plays_on(site, steps, win)
+            for fault in findings:
+                if await _is_mistaken(site, fault, steps, win):
+                    refuted.append(fault)
+    return refuted
+
+
+async def _is_mistaken(site: Site, fault: Finding, steps: Sequence[str], win: Recording) -> bool:
+    with suppress(GameAborted, LabelNotFound):
+        if fault.code in ("dead-control", "silent-control"):
+            return await _needs_controls(site, fault.subject.split(), win)
+        if fault.code == "frozen":
+            return await _plays_on(site, steps, win)
     return False
 
 

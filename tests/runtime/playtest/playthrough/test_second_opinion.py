@@ -1,7 +1,7 @@
 """Blind play's errors stand in a beaten game, unless the win's inputs show them to be mistaken."""
 
 import pytest
-from playloom.runtime.playtest.playthrough.second_opinion import is_mistaken
+from playloom.runtime.playtest.playthrough import second_opinion
 from playloom.runtime.records.finding_codes import finding
 
 from tests.support.staged_game import PAGE, changed
@@ -13,12 +13,15 @@ HALTS = changed(
 
 
 @pytest.fixture
-def mistaken(tester, game, play_through):
+def mistaken(tester, game, play_through, monkeypatch):
+    monkeypatch.setattr(second_opinion, "MAX_SECONDS", 120)  # A busy machine must not decide.
+
     async def ask(page, faults, steps=()):
         result = await play_through(page)
         assert result.playthrough.beaten
         async with tester.site(game(page), "index.html") as site:
-            return [await is_mistaken(site, fault, steps, result.recording) for fault in faults]
+            refuted = await second_opinion.mistaken(site, faults, steps, result.recording)
+        return [fault in refuted for fault in faults]
 
     return ask
 
