@@ -13,6 +13,9 @@ from collections import defaultdict
 import numpy as np
 import soundfile
 from playloom.runtime.assets.stock.backdrops import backdrop
+from playloom.runtime.assets.stock.figures.descriptions import describe
+from playloom.runtime.assets.stock.figures.making import draw_figure
+from playloom.runtime.assets.stock.figures.shading import Finish
 from playloom.runtime.assets.stock.png import png
 from playloom.runtime.assets.stock.scene_settings import Setting, scene_settings
 from playloom.runtime.assets.stock.sprites import sprite
@@ -29,12 +32,16 @@ EFFECTS = ("jump", "coin", "hit", "hurt", "shoot", "powerup", "win", "lose")
 
 
 def whole_game(place: Setting, style: str) -> list[bytes]:
-    cast = (place.heroes[0], *place.enemies[:4], *place.pickups[:4], place.shots[0])
-    pictures = [sprite(each, 96, place.palette, style) for each in cast]
+    cast = filter(None, map(describe, (place.heroes[0], *place.enemies[:4])))
+    figures = [draw_figure(each, 96, Finish(style, place.palette)) for each in cast]
+    clips = [content for each in figures for content in each.companions().values()]
+    items = (*place.pickups[:4], place.shots[0])
+    pictures = [sprite(each, 96, place.palette, style) for each in items]
+    pictures += [each.still for each in figures]
     pictures += [layer.image for layer in backdrop(place, style=style)]
     pictures += tiles(place, style=style).values()
     sounds = [encode(effect(name)) for name in EFFECTS]
-    return [*map(png, pictures), *sounds, encode(music(place.mood), "ogg")]
+    return [*map(png, pictures), *clips, *sounds, encode(music(place.mood), "ogg")]
 
 
 def zipped(files: list[bytes]) -> int:

@@ -6,9 +6,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PIL import Image
+from playloom.runtime.assets.stock.figures.clips import Stage
 from playloom.runtime.assets.stock.figures.descriptions import describe
 from playloom.runtime.assets.stock.figures.faces import MOODS
 from playloom.runtime.assets.stock.figures.making import draw_figure, draw_still
+from playloom.runtime.assets.stock.figures.rigs import poses
 from playloom.runtime.assets.stock.figures.shading import Finish
 from playloom.runtime.assets.stock.scene_settings import scene_settings
 from playloom.runtime.assets.stock.things import figure_recipes, list_things, load_table
@@ -143,3 +145,11 @@ def test_a_portrait_has_a_different_picture_for_each_mood(name):
     drawn = draw_figure(describe(name), 96, PIXEL, "front")
     assert tuple(drawn.sprite.traits.clips) == MOODS and drawn.still.size == (96, 96)
     assert len({frame.tobytes() for frame in drawn.sprite.frames.values()}) == len(MOODS)
+
+
+def test_every_vehicle_moves_from_above_even_in_whole_cells():
+    for name in load_table("figures/cast")["vehicles"]:
+        stage = Stage(describe(name).recipe.figure(), "top", 96, PIXEL)
+        for clip in ("idle", "move"):
+            drawn = (stage.draw(pose, "up") for pose in poses(stage.figure, clip))
+            assert len({(each.top, each.pixels.tobytes()) for each in drawn}) > 1, name
