@@ -47,6 +47,8 @@ class Painter:
         self.materials = Materials(figure)
         self._layers: dict[tuple[object, ...], Layer] = {}
         self._table: Grid | None = None
+        self.level: float | None = None
+        """How light the figure is, which chooses its outline. By default, its first picture's."""
 
     def flat(self, pose: Pose, camera: Camera, only: tuple[str, ...] = ()) -> Layer:
         """The bones together, cropped. The figure stands at 0, 0."""
@@ -123,8 +125,10 @@ class Painter:
     def _colours(self, first: Layer) -> Grid:
         if self._table is None:
             colours = (first.pixels[first.pixels > 0] & CODE) // TONES
-            level = float(np.median(self.materials.levels[colours])) if colours.size else 1
-            self._table = colour_table(self.materials.colours, self.finish.edge(level), self.finish)
+            if self.level is None:
+                self.level = float(np.median(self.materials.levels[colours])) if colours.size else 1
+            edge = self.finish.edge(self.level)
+            self._table = colour_table(self.materials.colours, edge, self.finish)
         return self._table
 
 

@@ -42,9 +42,12 @@ def portrait(figure: Figure, size: int, finish: Finish) -> Sprite:
         span = max(rows, columns) * 1.3
         top -= (span - rows) * (0.3 if close else 0.6)
     unit = square.dots * square.samples / span
+    level = None
     for mood in MOODS:
         painter = Painter(_with_emote(figure, mood, close), unit, finish, square.edge)
+        painter.level = level
         picture = painter.picture(painter.flat(parse_pose(rig_entry("portrait", mood)), camera))
+        level = painter.level
         x, y = (round(each * unit / square.samples) for each in (centre - span / 2, top))
         frames[mood] = square.frame(Layer(picture.left - x, picture.top - y, picture.pixels))
     clips = {mood: Clip(frames=(mood,), times=(1000,)) for mood in MOODS}

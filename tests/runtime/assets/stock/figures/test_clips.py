@@ -153,3 +153,10 @@ def test_every_vehicle_moves_from_above_even_in_whole_cells():
         for clip in ("idle", "move"):
             drawn = (stage.draw(pose, "up") for pose in poses(stage.figure, clip))
             assert len({(each.top, each.pixels.tobytes()) for each in drawn}) > 1, name
+
+
+def test_a_dark_portrait_has_one_outline_in_every_mood():
+    finish = Finish("pixel", scene_settings()["graveyard"].palette)
+    for name in ("vampire", "ninja", "villain"):
+        frames = draw_figure(describe(name), 96, finish, "front").sprite.frames.values()
+        assert len({each[40:][each[40:, :, 3] > 0][0].tobytes() for each in frames}) == 1, name
