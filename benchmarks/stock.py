@@ -18,8 +18,9 @@ from playloom.runtime.assets.stock.figures.making import draw_figure
 from playloom.runtime.assets.stock.figures.shading import Finish
 from playloom.runtime.assets.stock.png import png
 from playloom.runtime.assets.stock.scene_settings import Setting, scene_settings
+from playloom.runtime.assets.stock.scenery import SceneryPainter
+from playloom.runtime.assets.stock.specs import Look, Style
 from playloom.runtime.assets.stock.sprites import sprite
-from playloom.runtime.assets.stock.tiles import tiles
 from playloom.runtime.audio.compose import music
 from playloom.runtime.audio.effects import EFFECTS as ALL_EFFECTS
 from playloom.runtime.audio.effects import effect
@@ -31,7 +32,7 @@ from playloom.runtime.audio.synth import RATE, Samples
 EFFECTS = ("jump", "coin", "hit", "hurt", "shoot", "powerup", "win", "lose")
 
 
-def whole_game(place: Setting, style: str) -> list[bytes]:
+def whole_game(place: Setting, style: Style) -> list[bytes]:
     cast = filter(None, map(describe, (place.heroes[0], *place.enemies[:4])))
     figures = [draw_figure(each, 96, Finish(style, place.palette)) for each in cast]
     clips = [content for each in figures for content in each.companions().values()]
@@ -39,7 +40,9 @@ def whole_game(place: Setting, style: str) -> list[bytes]:
     pictures = [sprite(each, 96, place.palette, style) for each in items]
     pictures += [each.still for each in figures]
     pictures += [layer.image for layer in backdrop(place, style=style)]
-    pictures += tiles(place, style=style).values()
+    parts = list(SceneryPainter(place, Look(style=style)).parts("tiles", props=True))
+    pictures += [part.image for part in parts]
+    clips += [atlas for part in parts for atlas in part.companions.values()]
     sounds = [encode(effect(name)) for name in EFFECTS]
     return [*map(png, pictures), *clips, *sounds, encode(music(place.mood), "ogg")]
 

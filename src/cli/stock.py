@@ -129,11 +129,38 @@ def draw(
 @click.command()
 @click.argument("setting")
 @click.option("--size", default=48, show_default=True, help="Of a tile, in pixels.")
+@click.option("--view", type=choice("side", "top"), help="Default: both.")
 @seed_option
 @look_options
-def tiles(size: int, **options: Any) -> None:
-    """Make a setting's seamless tiles, and its floor for a view from above."""
-    _make(scenery=["tiles", "floor"], tile=size, **options)
+def tiles(size: int, view: str | None, **options: Any) -> None:
+    """Make a setting's tiles that join, from the side and from above, and its props."""
+    scenery = {"side": ["tiles"], "top": ["floor"], None: ["tiles", "floor"]}[view]
+    _make(scenery=scenery, tile=size, **options)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=PATH)
+@click.option(
+    "--role", type=choice("ground", "path", "wall", "liquid"), default="ground", show_default=True
+)
+@click.option("--rim", default="", metavar="COLOUR", help="Of its edge, or of a liquid's bank.")
+@click.option(
+    "--surface",
+    default="",
+    metavar="COLOUR",
+    help="Of grass or snow on ground, a wall's top, or foam.",
+)
+@click.option("--size", default=48, show_default=True, help="Of a tile, in pixels.")
+@look_options
+def join(
+    files: tuple[Path, ...], role: Any, rim: str, surface: str, size: int, **options: Any
+) -> None:
+    """Make a tileset that joins at edges and corners from each picture, SVG or grid of a fill."""
+    from ..runtime.assets.stock.specs import SpriteSpec
+
+    how = f"{role} rim={rim} surface={surface}"
+    specs = [SpriteSpec(name=f"{path.stem}-tileset", stock=str(path), join=how) for path in files]
+    _make(sprites=specs, tile=size, **options)
 
 
 @click.command()
@@ -184,4 +211,4 @@ def font(words: tuple[str, ...], listing: bool, **options: Any) -> None:
         echo_result(options["as_json"], facts, f"{each.id:22} {each.words}")
 
 
-COMMANDS = (stock, sprite, draw, effects, panels, font, tiles, backdrop)
+COMMANDS = (stock, sprite, draw, effects, panels, font, tiles, join, backdrop)

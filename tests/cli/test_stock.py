@@ -51,7 +51,7 @@ def test_drawings_overwrite_neither_each_other_nor_an_input(run, tmp_path):
 def test_scenery_search_and_sound_commands(run, tmp_path):
     assert run("art backdrop 太空 --size 160X90 --style PIXEL -o out").exit_code == 0
     assert run("art tiles space --size 16 -o out").exit_code == 0
-    assert len(names(tmp_path / "out")) == 11
+    assert len(names(tmp_path / "out")) == 17
     assert run("art stock sorceress --sheet found.png").stdout.startswith("witch 女巫: hero")
     assert Image.open(tmp_path / "found.png").width > 96
     (tmp_path / "tune.txt").write_bytes("\ufeffpiano: C4 E4\r\n".encode())
@@ -105,7 +105,7 @@ def test_a_model_makes_a_whole_set_in_one_turn(studio):
         (16, 32, 48),
         (240, 224, 208),
     }
-    assert len(names(studio.root / "game/assets")) == len(names(studio.root / "game/.assets")) == 11
+    assert len(names(studio.root / "game/assets")) == len(names(studio.root / "game/.assets")) == 15
 
 
 def test_the_tools_cost_a_request_little():
@@ -116,3 +116,31 @@ def test_the_tools_cost_a_request_little():
 def test_an_earlier_result_that_a_sprite_replaces_is_named(studio):
     assert "Replaced" not in studio.create().run("art", "sprite", "hero=cat").stderr
     assert "Replaced the earlier hero.png." in studio.run("art", "sprite", "hero=witch").stderr
+
+
+def test_a_view_chooses_the_tileset(run, tmp_path):
+    assert run("art tiles cave --view TOP --size 16 -o out").exit_code == 0
+    sheets = [f"cave-{name}.{end}" for name in ("props", "tileset-top") for end in ("json", "png")]
+    assert names(tmp_path / "out") == ["cave-floor.png", *sheets]
+
+
+def test_pictures_and_grids_are_joined_and_a_bad_file_stops_no_other(run, tmp_path):
+    Image.new("RGB", (20, 30), "teal").save(tmp_path / "moss.png")
+    (tmp_path / "Mud.TXT").write_bytes("\ufeffm=brown\r\nmm\r\nmm\r\n".encode())
+    (tmp_path / "bad.png").write_text("no")
+    done = run("art join moss.png Mud.TXT bad.png gone.png --role path --size 16 -o out --json")
+    assert [json.loads(line)["ok"] for line in done.stdout.splitlines()] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    atlas = json.loads((tmp_path / "out/moss-tileset.json").read_text())
+    assert done.exit_code == 1 and len(atlas["tileset"]["roles"]["path"]["tiles"]) == 47
+
+
+def test_joined_tiles_keep_the_credit_of_their_fill(run, studio):
+    studio.create()
+    assert run("art sprite fill=🧱 --dir project").exit_code == 0
+    done = run("art join project/game/assets/fill.png --size 16 --dir project --json")
+    assert "Twemoji" in json.loads(done.stdout)["credit"]

@@ -71,6 +71,8 @@ class TileRole(Record):
     solid: bool = False
     tiles: dict[int, tuple[str, ...]]
     """For each mask of neighbours, its variants: names of clips, or else of frames."""
+    behind: tuple[str, ...] = ()
+    """Roles that it joins and runs on under, as water does at a bank, so that no gap shows."""
 
 
 class Tileset(Record):

@@ -49,6 +49,9 @@ class Starter:
     """The default, when the idea suggests no setting."""
     floor: bool = False
     tiles: tuple[str, ...] = ()
+    tileset: tuple[str, ...] = ()
+    """The roles that it joins: from above if it has a floor, and else from the side."""
+    props: tuple[str, ...] = ()
     pace: tuple[str, ...] = ()
     """Values in balance.json that grow in a faster game."""
     challenge: tuple[str, ...] = ()

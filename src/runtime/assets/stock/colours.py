@@ -31,11 +31,7 @@ class Palette:
         return mix(self.far, self.near if share >= 0 else self.horizon, abs(share))
 
     def towards(self, colours: Sequence[str]) -> "Palette":
-        """Shifts to the hues of `colours`, but keeps most of each lightness, which shows depth."""
-        pairs = ((each, closest(each, colours)) for each in self.colours)
-        return Palette(
-            *(shade(target, (lightness(own) - lightness(target)) * 0.6) for own, target in pairs)
-        )
+        return Palette(*(towards(each, colours) for each in self.colours))
 
 
 def rgb(colour: str) -> tuple[int, int, int]:
@@ -66,3 +62,9 @@ def shade(colour: str, change: float) -> str:
     hue, light, saturation = colorsys.rgb_to_hls(*(part / 255 for part in rgb(colour)))
     parts = colorsys.hls_to_rgb(hue, min(max(light + change, 0), 1), saturation)
     return "#" + bytes(round(part * 255) for part in parts).hex()
+
+
+def towards(colour: str, colours: Sequence[str]) -> str:
+    """Shifts to the nearest of `colours`, but keeps most of the lightness, which shows depth."""
+    target = closest(colour, colours)
+    return shade(target, (lightness(colour) - lightness(target)) * 0.6)

@@ -1,7 +1,7 @@
 """Lays many pictures out as one labelled picture, for a person or a model to review."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -36,32 +36,15 @@ def contact_sheet(
     return sheet
 
 
-def with_scene_preview(
-    sheet: Image.Image, scenery: Mapping[str, Image.Image], sprites: Sequence[Image.Image]
-) -> Image.Image:
-    """Adds, above the sheet, a preview of the sprites on the backdrop or else on the floor."""
-    if "sky" in scenery:
-        scene = scenery["sky"].copy()
-        for name in ("far", "mid", "near"):
-            scene.alpha_composite(scenery[name])
-    elif "floor" in scenery:
-        scene, floor = Image.new("RGBA", (960, 384)), scenery["floor"]
-        for x in range(0, scene.width, floor.width):
-            scene.paste(floor, (x, 0))
-    else:
-        return sheet
-    ground = scene.height - 24
-    if top := scenery.get("top"):
-        ground = scene.height - top.height
-        for x in range(0, scene.width, top.width):
-            scene.paste(top, (x, ground), top)
-    shown = [each for each in sprites if max(each.size) <= min(scene.size) // 2][:12]
-    for index, each in enumerate(shown):
-        x = round((index + 0.5) / len(shown) * scene.width) - each.width // 2
-        scene.alpha_composite(each, (x, ground - each.height - index % 3 * scene.height // 5))
-    scene.thumbnail((800, 450))
-    size = max(sheet.width, scene.width), sheet.height + scene.height
-    whole = Image.new("RGB", size, "#20242e")
-    whole.paste(scene, ((whole.width - scene.width) // 2, 0))
-    whole.paste(sheet, (0, scene.height))
+def with_scenes(sheet: Image.Image, scenes: Sequence[Image.Image]) -> Image.Image:
+    """Adds the scenes above the sheet, one under another."""
+    shown = [scene.copy() for scene in scenes]
+    for scene in shown:
+        scene.thumbnail((800, 450))
+    rows = [*shown, sheet]
+    size = max(row.width for row in rows), sum(row.height for row in rows)
+    whole, top = Image.new("RGB", size, "#20242e"), 0
+    for row in rows:
+        whole.paste(row, ((whole.width - row.width) // 2, top))
+        top += row.height
     return whole

@@ -1,7 +1,7 @@
 """Makes the sprites and scenery that specs describe, with a contact sheet of them."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,14 +12,15 @@ from pydantic import JsonValue
 
 from ...imaging.edits import enlarge
 from ...imaging.palette import hex_colour, parse_colour, parse_palette, recolour
+from ...imaging.sheets import pack, unpack
 from ...records.assets import OWN, Origin
 from ...records.errors import UsageError
+from ...records.sprites import CLIPS, Atlas
 from ..saving import NewAsset, asset_path
 from . import twemoji
-from .backdrops import backdrop
 from .canvas import CELL
 from .colours import mix
-from .contact_sheets import contact_sheet, with_scene_preview
+from .contact_sheets import contact_sheet, with_scenes
 from .drawings import from_grid, from_svg, read_grid
 from .extras import make_extra
 from .figures.assets import make_figure, with_remarks
@@ -29,20 +30,18 @@ from .figures.sheets import key_frames, with_strips
 from .in_style import in_style, with_idle_clip
 from .png import png
 from .scene_settings import Setting, find_setting, scene_settings
-from .specs import Batch, Look, MadeAsset, Scenery, SpriteSpec
+from .scenery import Part, SceneryPainter, sheet_part
+from .specs import Batch, Fill, Look, MadeAsset, Scenery, SpriteSpec
 from .sprites import idle_clip, sprite
 from .things import Thing, find_thing
-from .tiles import floor, tiles
+from .tilesets.own import joined, read_fill, read_join
+from .tilesets.samples import sample_patch
+from .tilesets.settings import tile_grid
+from .tilesets.terrains import terrain
+from .world_props.catalogue import one_prop
+from .world_props.names import find_prop
 
 _SIZE = 96
-_TILE_USES = {
-    "top": "the ground's surface; repeats sideways",
-    "fill": "goes under the top; repeats both ways",
-    "platform": "a ledge in the upper half; repeats sideways",
-    "wall": "repeats both ways",
-    "block": "a crate",
-    "spikes": "a hazard in the lower two thirds",
-}
 
 
 def make_pictures(
@@ -51,6 +50,7 @@ def make_pictures(
     scenery: Sequence[Scenery] = (),
     *,
     extras: Sequence[str] = (),
+    fills: Mapping[str, Fill] | None = None,
 ) -> Batch:
     if scenery and not look.setting.strip():
         raise UsageError(f"Scenery needs a setting. Choose from: {', '.join(scene_settings())}.")
@@ -61,16 +61,23 @@ def make_pictures(
     if setting and look.finish and look.finish.outline:
         setting = replace(setting, palette=replace(setting.palette, ink=look.finish.outline))
     batch = Batch()
-    for spec in sprites:
+    for spec in (each for each in sprites if not each.join):
         batch.attempt(spec.name, partial(_styled_sprite, spec, look, setting))
     count = len(batch.made)
+    for spec in (each for each in sprites if each.join):
+        batch.attempt(spec.name, partial(_own_tiles, spec, (fills or {}).get(spec.stock), look))
+    painter = SceneryPainter(setting, look) if setting else None
+    painted: list[Scenery] = []
     for kind in dict.fromkeys(scenery):
-        assert setting
-        batch.attempt(kind, partial(_scenery, kind, look, setting))
+        assert painter
+        before, props = len(batch.made), kind != "backdrop" and not {*painted} - {"backdrop"}
+        batch.attempt(kind, partial(_scenery, kind, look, painter, props))
+        if len(batch.made) > before:
+            painted.append(kind)
     for text in extras:
         batch.attempt(text, partial(make_extra, text, look, setting))
     if batch.made:
-        batch.sheet = _sheet(batch.assets, count, setting)
+        batch.sheet = _sheet(batch.assets, count, painter, painted)
         strips = [(Path(m.asset.path).name, m.key_frames) for m in batch.made if m.key_frames]
         batch.sheet = with_strips(batch.sheet, strips)
     return batch
@@ -104,6 +111,9 @@ def _sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[M
     if spec.size is not None and not 8 <= spec.size <= 1024:
         raise UsageError(f"A sprite is 8 to 1024 pixels wide, not {spec.size}.")
     words = spec.stock or (spec.name if is_emoji else path.removesuffix(".png").rpartition("/")[2])
+    if not (spec.svg or spec.grid or spec.rig) and (prop := find_prop(words)):
+        yield _prop(path, *prop, spec, look, setting)
+        return
     if figure := make_figure(spec, words, look, setting):
         asked = spec.model_dump(exclude_defaults=True)
         made = _made(path, figure.drawn.still, figure.about, figure.origin, look, sprites=[asked])
@@ -149,24 +159,49 @@ def _from_svg(spec: SpriteSpec, look: Look) -> Image.Image:
     return _limited(picture, look)
 
 
-def _scenery(kind: Scenery, look: Look, setting: Setting) -> Iterator[MadeAsset]:
-    match kind:
-        case "backdrop":
-            parts = [
-                (layer.name, layer.image, f"repeats sideways, parallax {layer.speed:g}")
-                for layer in backdrop(setting, *look.screen, look.style, look.seed)
-            ]
-        case "tiles":
-            made = tiles(setting, look.tile, look.style, look.seed)
-            parts = [(name, image, _TILE_USES[name]) for name, image in made.items()]
-        case "floor":
-            image = floor(setting, style=look.style, seed=look.seed)
-            parts = [("floor", image, "seen from above; repeats both ways")]
-    origin = Origin(source="generated", prompt=f"{setting.name} {kind}", licence=OWN)
-    for name, image, use in parts:
-        image = _limited(image, look) if look.style == "pixel" else image
-        path = asset_path(f"{setting.name}-{name}", ".png")
-        yield _made(path, image, f", {use}", origin, look, scenery=[kind])
+def _prop(
+    path: str, kind: str, state: str, spec: SpriteSpec, look: Look, setting: Setting | None
+) -> MadeAsset:
+    place = setting or scene_settings()["meadow"]
+    tint = hex_colour(parse_colour(spec.tint)) if spec.tint else ""
+    drawn = one_prop(
+        kind, terrain(place.name), place.palette.ink, spec.size or _SIZE, look.style, tint
+    )
+    sheet, atlas = pack(drawn)
+    still = _limited(Image.fromarray(drawn.frames[drawn.traits.clips[state].frames[0]]), look)
+    origin = Origin(source="stock", prompt=kind, licence=OWN)
+    about = f", {kind}, clips {' '.join(drawn.traits.clips)}"
+    made = _made(path, still, about, origin, look, sprites=[spec.model_dump(exclude_defaults=True)])
+    clips = {f"{CLIPS}.png": png(_limited(Image.fromarray(sheet), look)), f"{CLIPS}.json": atlas}
+    return replace(made, asset=replace(made.asset, companions=clips))
+
+
+def _own_tiles(spec: SpriteSpec, fill: Fill | None, look: Look) -> Iterator[MadeAsset]:
+    if sum(map(bool, (fill, spec.svg, spec.grid))) != 1:
+        raise UsageError("Give the fill to join as one of svg, grid and stock (a picture's path).")
+    grid, join = tile_grid(spec.size or look.tile, look.style), read_join(spec.join)
+    part = sheet_part(spec.name, joined(read_fill(spec, fill, grid.size), grid, *join), flat=False)
+    origin = fill.origin if fill else Origin(source="drawn", licence=OWN)
+    part, asked = (
+        replace(part, image=_limited(part.image, look)),
+        spec.model_dump(exclude_defaults=True),
+    )
+    yield _made_part(spec.name, part, origin, look, sprites=[asked], tile=look.tile)
+
+
+def _scenery(
+    kind: Scenery, look: Look, painter: SceneryPainter, props: bool
+) -> Iterator[MadeAsset]:
+    name = painter.setting.name
+    origin = Origin(source="generated", prompt=f"{name} {kind}", licence=OWN)
+    for part in painter.parts(kind, props):
+        shown = replace(part, image=_limited(part.image, look)) if look.style == "pixel" else part
+        yield _made_part(f"{name}-{part.name}", shown, origin, look, scenery=[kind])
+
+
+def _made_part(name: str, part: Part, origin: Origin, look: Look, **inputs: JsonValue) -> MadeAsset:
+    made = _made(asset_path(name, ".png"), part.image, f", {part.use}", origin, look, **inputs)
+    return replace(made, asset=replace(made.asset, companions=part.companions))
 
 
 def _limited(picture: Image.Image, look: Look) -> Image.Image:
@@ -186,11 +221,27 @@ def _made(
     return MadeAsset(NewAsset(path, png(picture), origin), size + about)
 
 
-def _sheet(assets: Sequence[NewAsset], sprites: int, setting: Setting | None) -> bytes:
-    """Every file, and the sprites on their scenery, where a weak contrast shows."""
-    images = (Image.open(io.BytesIO(asset.content)).convert("RGBA") for asset in assets)
-    pictures = [(Path(asset.path).name, image) for asset, image in zip(assets, images, strict=True)]
-    behind = mix(setting.palette.far, "#8792a6", 0.4) if setting else "#8792a6"
-    scenery = {Path(name).stem.rpartition("-")[2]: each for name, each in pictures[sprites:]}
-    cast = [each for _, each in pictures[:sprites]]
-    return png(with_scene_preview(contact_sheet(pictures, behind), scenery, cast))
+def _sheet(
+    assets: Sequence[NewAsset],
+    sprites: int,
+    painter: SceneryPainter | None,
+    painted: Sequence[Scenery],
+) -> bytes:
+    """Every file, and the sprites in their scenery, where a weak contrast shows."""
+    pictures, patches = [], []
+    for asset in assets:
+        image = Image.open(io.BytesIO(asset.content)).convert("RGBA")
+        if ".json" in asset.companions and "scenery" not in asset.origin.inputs:
+            patches.append(
+                sample_patch(
+                    unpack(np.asarray(image), Atlas.model_validate_json(asset.companions[".json"]))
+                )
+            )
+        pictures.append((Path(asset.path).name, image))
+    behind = mix(painter.setting.palette.far, "#8792a6", 0.4) if painter else "#8792a6"
+    scenes = painter.scenes(painted, [each for _, each in pictures[:sprites]]) if painter else []
+    if painter and painter.look.style == "pixel":
+        scenes = [_limited(scene, painter.look) for scene in scenes]
+    if patches:
+        scenes.append(contact_sheet([("", each) for each in patches], behind, 250, sizes=False))
+    return png(with_scenes(contact_sheet(pictures, behind), scenes))

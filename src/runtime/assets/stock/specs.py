@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...imaging.restyle.finish import Finish
+from ...records.assets import Origin
 from ...records.errors import UsageError
 from ...records.text import numbered_files
 from ..saving import NewAsset
@@ -37,10 +38,19 @@ class SpriteSpec(Spec):
     tint: str = Field("", description="repaint in this colour")
     view: Literal["side", "top", "portrait"] | None = None
     rig: str = Field("", description="animates an svg: guide `figures`")
+    join: str = Field("", description="guide `tiles`")
 
     @property
     def is_still_drawing(self) -> bool:
-        return bool(self.svg or self.grid) and not (self.stock or self.rig.strip())
+        return bool(self.svg or self.grid) and not (self.stock or self.rig.strip() or self.join)
+
+
+@dataclass(frozen=True)
+class Fill:
+    """The file that a sprite to join names as its `stock`."""
+
+    content: bytes
+    origin: Origin
 
 
 class EffectSpec(Spec):

@@ -1,14 +1,15 @@
 """Draws the pictures and synthesises the sounds that a design needs."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PIL import Image
 
 from ...assets.saving import NewAsset
 from ...assets.stock.backdrops import backdrop
 from ...assets.stock.png import png, with_fewer_colours
-from ...assets.stock.tiles import floor, tiles
+from ...assets.stock.scenery import SceneryPainter, sheet_part
+from ...assets.stock.specs import Look
 from ...records.assets import OWN, Origin
 from ...records.sprites import CLIPS
 from .cast import role_asset
@@ -44,6 +45,7 @@ def make_media(design: Design) -> Media:
         for name, (stem, picture) in _pictures(design, media).items():
             path = media.images[name] = f"assets/{stem}.png"
             media.assets.append(NewAsset(path, png(picture), _origin(name, design)))
+        _add_sheets(design, media)
         for name, sound in sounds.result().items():
             media.sounds[name] = sound.path
             media.assets.append(sound)
@@ -70,9 +72,32 @@ def _pictures(design: Design, media: Media) -> dict[str, tuple[str, Image.Image]
         shown = layer.image.crop((0, top, *layer.image.size))
         pictures[layer.name] = layer.name, with_fewer_colours(shown, 96) if index else shown
         media.backdrop[layer.name] = layer.speed
+    painter = _scenery_painter(design)
     if starter.floor:
-        pictures["floor"] = "floor", floor(setting, style, seed)
+        pictures["floor"] = "floor", painter.floor()
     if starter.tiles:
-        drawn = tiles(setting, 48 if design.parsed.pixel else 96, style, seed)
+        drawn = painter.tiles()
         pictures |= {name: (f"tile-{name}", drawn[name]) for name in starter.tiles}
     return pictures
+
+
+def _scenery_painter(design: Design) -> SceneryPainter:
+    look = Look(style="pixel", tile=48) if design.parsed.pixel else Look(tile=96)
+    return SceneryPainter(design.setting, replace(look, seed=design.seed))
+
+
+def _add_sheets(design: Design, media: Media) -> None:
+    """The tile roles and the props that the starter uses."""
+    starter, painter, sheets = design.starter, _scenery_painter(design), {}
+    if starter.tileset:
+        sheets["tileset"] = painter.tileset("top" if starter.floor else "side", starter.tileset)
+    if starter.props:
+        sheets["props"] = painter.some_props(starter.props)
+    for name, drawn in sheets.items():
+        part, path = sheet_part(name, drawn), f"assets/{name}"
+        media.atlases[name] = f"{path}.json"
+        media.assets.append(
+            NewAsset(
+                f"{path}.png", png(part.image), _origin(name, design), companions=part.companions
+            )
+        )

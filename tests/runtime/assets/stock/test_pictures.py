@@ -11,10 +11,10 @@ from playloom.runtime.assets.stock.drawings import from_grid, from_svg, read_gri
 from playloom.runtime.assets.stock.pictures import make_pictures
 from playloom.runtime.assets.stock.png import png
 from playloom.runtime.assets.stock.scene_settings import scene_settings
+from playloom.runtime.assets.stock.scenery import SceneryPainter
 from playloom.runtime.assets.stock.specs import Look, SpriteSpec
 from playloom.runtime.assets.stock.sprites import sprite
 from playloom.runtime.assets.stock.things import find_thing, list_things
-from playloom.runtime.assets.stock.tiles import floor, tiles
 from playloom.runtime.records.errors import UsageError
 
 FOUR = ("#0f380f", "#306230", "#8bac0f", "#cfe89f")
@@ -49,9 +49,10 @@ def test_scenery_repeats_without_a_seam(name):
     assert all(layer.image.getbbox() for layer in layers)
     assert not any(has_seam(layer.image, 1) for layer in layers)
     assert flatten(layers).getchannel("A").getextrema() == (255, 255)
-    made = tiles(place)
+    painter = SceneryPainter(place, Look())
+    made = painter.tiles()
     assert not any(has_seam(tile, 1) for tile in made.values())
-    for tile in (made["fill"], made["wall"], floor(place)):
+    for tile in (made["fill"], made["wall"], painter.floor()):
         assert not has_seam(tile, 0) and not has_seam(tile, 1)
         assert tile.getchannel("A").getextrema() == (255, 255)
     assert made["top"].crop((0, 24, 48, 48)) == made["fill"].crop((0, 24, 48, 48))
@@ -150,7 +151,7 @@ def test_pixel_scenery_keeps_to_a_given_palette():
     batch = make_pictures(
         Look("forest", "pixel", FOUR, screen=(240, 135)), [], ["backdrop", "tiles"]
     )
-    assert len(batch.assets) == 10
+    assert len(batch.assets) == 12
     assert all(
         colours_of(Image.open(io.BytesIO(each.content))) <= set(FOUR) for each in batch.assets
     )

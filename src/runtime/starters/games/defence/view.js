@@ -3,17 +3,21 @@
 const BAR = 104;
 const barTop = () => K.H - BAR - (K.H > K.W ? 40 : 0);
 
-function drawMap() {
-  const { horizon, ink, light } = THEME.palette;
-  // The road runs on to the edge of the screen.
+const paving = K.tiles("tileset", { "#": "path" }, { size: TILE });
+
+// The road runs on to the edge of the screen.
+function roadAt(column, row) {
+  const { x, y } = centre(column, row);
   const [start, next] = game.corners;
-  const { vx, vy } = K.polar(K.angle(next, start), 600);
-  const road = [{ x: start.x + vx, y: start.y + vy }, ...game.corners];
-  K.line(road, K.tone(ink, 0.55), TILE - 4);
-  K.line(road, K.tone(horizon, 0.6), TILE - 12);
-  K.line(road, K.tone(light, 0.16), TILE - 26);
+  const leadsIn = start.y === next.y ? y === start.y && x <= start.x : x === start.x && y <= start.y;
+  return leadsIn || game.road.some((cell) => cell.x === x && cell.y === y) ? "#" : " ";
+}
+
+function drawMap() {
+  const { ink, light } = THEME.palette;
+  paving.draw({ get: roadAt });
   for (const cell of game.cells) {
-    if (buildable(cell)) K.rect(cell.x - 27, cell.y - 27, 54, 54, K.tone(ink, 0.13));
+    if (buildable(cell)) K.rect(cell.x - 27, cell.y - 27, 54, 54, K.tone(ink, 0.1), { round: 9 });
   }
   if (resting()) drawFootsteps();
   game.scenery.forEach(({ x, y }, index) =>

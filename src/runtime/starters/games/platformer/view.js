@@ -2,6 +2,10 @@
 "use strict";
 const visible = (thing) => thing.x > K.camera.x - 100 && thing.x < K.camera.x + K.W + 100;
 
+// A tall screen sees below the map, where the ground goes on.
+const land = K.tiles("tileset", { "#": "ground", "=": "ledge", "^": "hazard" }, { size: TILE, beyond: true });
+const floating = K.tiles("tileset", { "=": "ledge" }, { size: TILE });
+
 function drawLand(g, map) {
   const first = Math.floor(K.camera.x / TILE) - 2;
   const depths = g.createLinearGradient(0, map.height - TILE * 2, 0, map.height + TILE);
@@ -16,16 +20,14 @@ function drawLand(g, map) {
         tint: K.tone(THEME.palette.near, 0.55),
       });
     }
+    const prop = { 0: "plant-idle", 5: "tree-standing", 8: "plant-idle" }[column % 13];
+    if (prop && column % 7 !== 3 && map.get(column, top) === "#") {
+      const look = { clip: prop, stand: true, tint: K.tone(THEME.palette.near, 0.25) };
+      K.sprite("props", x + TILE / 2, top * TILE + 6, TILE * 3, look);
+    }
   }
-  map.draw({
-    "#": (column, row) => (map.get(column, row - 1) === "#" ? "fill" : "top"),
-    // A tall screen sees below the map, where the ground goes on.
-    " ": (column, row) => row >= ROWS && map.get(column, ROWS - 1) === "#" && "fill",
-    "=": "platform",
-    "?": "block",
-    x: "wall",
-    "^": "spikes",
-  });
+  land.draw(map);
+  map.draw({ "?": "block", x: "wall" });
   for (let column = first; column < first + K.W / TILE + 5; column++) {
     for (let row = 0; row < ROWS; row++) {
       if (map.get(column, row) === "?")
@@ -36,9 +38,7 @@ function drawLand(g, map) {
 
 function drawThings() {
   const { accent, light, ink } = THEME.palette;
-  for (const { x, top } of game.ledges) {
-    for (const side of [-0.5, 0.5]) K.sprite("platform", x + side * TILE, top + TILE / 2, TILE + 1);
-  }
+  for (const { x, top } of game.ledges.filter(visible)) floating.draw([" == "], { x: x - TILE * 2, y: top });
   for (const { x, y, sprung } of game.springs.filter(visible)) {
     const height = 20 + Math.max(0, 0.25 - (game.clock - sprung)) * 110;
     K.line(

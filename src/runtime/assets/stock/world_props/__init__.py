@@ -1,0 +1,1 @@
+"""Props that stand in a tile world, with their states as clips."""
