@@ -74,7 +74,7 @@ def _pictures(design: Design, media: Media) -> dict[str, tuple[str, Image.Image]
         media.backdrop[layer.name] = layer.speed
     painter = _scenery_painter(design)
     if starter.floor:
-        pictures["floor"] = "floor", painter.floor()
+        pictures["floor"] = "floor", with_fewer_colours(painter.floor(), 24)
     if starter.tiles:
         drawn = painter.tiles()
         pictures |= {name: (f"tile-{name}", drawn[name]) for name in starter.tiles}
@@ -82,7 +82,7 @@ def _pictures(design: Design, media: Media) -> dict[str, tuple[str, Image.Image]
 
 
 def _scenery_painter(design: Design) -> SceneryPainter:
-    look = Look(style="pixel", tile=48) if design.parsed.pixel else Look(tile=96)
+    look = Look(style="pixel", tile=48) if design.parsed.pixel else Look(tile=64)
     return SceneryPainter(design.setting, replace(look, seed=design.seed))
 
 
@@ -94,10 +94,8 @@ def _add_sheets(design: Design, media: Media) -> None:
     if starter.props:
         sheets["props"] = painter.some_props(starter.props)
     for name, drawn in sheets.items():
-        part, path = sheet_part(name, drawn), f"assets/{name}"
+        part, path = sheet_part(name, drawn, flat=False), f"assets/{name}"
         media.atlases[name] = f"{path}.json"
-        media.assets.append(
-            NewAsset(
-                f"{path}.png", png(part.image), _origin(name, design), companions=part.companions
-            )
-        )
+        sheet = png(with_fewer_colours(part.image, 32 if starter.floor else 64))
+        origin = _origin(name, design)
+        media.assets.append(NewAsset(f"{path}.png", sheet, origin, companions=part.companions))
