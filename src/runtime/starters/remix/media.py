@@ -65,7 +65,8 @@ def _pictures(design: Design, media: Media) -> dict[str, tuple[str, Image.Image]
     starter, setting, seed = design.starter, design.setting, design.seed
     style = "pixel" if design.parsed.pixel else "smooth"
     pictures = {}
-    size = (960, 540) if design.parsed.pixel else (1440, 810)
+    # A game with a floor shows its backdrop only behind the title.
+    size = (960, 540) if design.parsed.pixel or starter.floor else (1440, 810)
     for index, layer in enumerate(backdrop(setting, *size, style, seed)):
         # The kit stands layers on the bottom edge, so their empty tops need not be drawn.
         top = (layer.image.getbbox() or (0, 0))[1] if index else 0
