@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from ..runtime.imaging.batch import FileResult, run_batch
+from ..runtime.imaging.clip_lists import parse_clips
 from ..runtime.imaging.steps import (
     Action,
     ImageSteps,
@@ -136,6 +137,7 @@ def clean(**options: Any) -> None:
 @_files
 @click.option("--anchor", "animate", type=choice("feet", "centre", "none"), default="feet")
 @click.option("--fps", type=click.FloatRange(0.1, 60), help="Default: the source's, or 10.")
+@_option("--clips", parse=parse_clips, help="A row each, as idle,walk. Or idle:0-3,walk:4-9@12.")
 @_cutout
 @_holes
 @_snap

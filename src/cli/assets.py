@@ -106,6 +106,7 @@ def edit(name: str, action: Action, value: str, new_name: str, folder: Path, as_
 @click.option("--name", help="For the result.")
 @click.option("--from", "source", metavar="ASSET", help="Change this, or work from it.")
 @click.option("--grid", metavar="COLUMNSxROWS", help="Of icons, tiles or frames.")
+@click.option("--clips", metavar="A,B", help="Of an animation, a row each. Default: the prompt's.")
 @click.option("--again", metavar="ASSET", help="Repeat the request that made this.")
 @folder_and_json_options
 def generate(again: str | None, folder: Path, as_json: bool, **given: str | None) -> None:

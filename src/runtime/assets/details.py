@@ -42,6 +42,10 @@ def details(library: Library, asset: Asset, versions: Sequence[VersionCreated]) 
 
 
 def _clips(library: Library, asset: Asset) -> Json:
+    if asset.kind == "map":
+        from .map_details import map_details
+
+        return clip_details(None) | map_details(library, asset)
     if asset.kind != "animation":
         return clip_details(None)
     from .atlases import read_sprite
@@ -73,7 +77,15 @@ def detail_rows(found: Json) -> list[tuple[str, str]]:
             value = ", ".join(map(str, shown)) + more
         if value or key == "used_by":
             rows.append((key.replace("_", " ").capitalize(), value or NO_USES_FOUND))
-    return [*rows[:3], *clip_rows(found), *rows[3:]]
+    return [*rows[:3], *clip_rows(found), *_map_rows(found), *rows[3:]]
+
+
+def _map_rows(found: Json) -> list[tuple[str, str]]:
+    if "map" not in found:
+        return []
+    from .map_details import map_rows
+
+    return map_rows(found)
 
 
 def describe_size(library: Library, asset: Asset) -> str:

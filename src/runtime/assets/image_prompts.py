@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import dist
 from typing import TYPE_CHECKING, Literal
 
+from ..imaging.clip_lists import ClipRequest, clips_in_prompt, parse_clips, plays_once
 from ..imaging.steps import ImageSteps, parse_grid
 from ..records.base import Record
 from ..records.errors import UsageError
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from ..providers.protocols.images import Shape
 
 MAX_PROMPT = 8000
+MAX_CLIPS = 10
 Purpose = Literal[
     "character", "icons", "tiles", "backdrop", "mockup", "pieces", "animation", "cover"
 ]
@@ -28,6 +30,8 @@ class ArtRequest(Record):
     source: str = ""
     """An asset to change or work from."""
     grid: str = ""
+    clips: str = ""
+    """For an animation, whose prompt otherwise names them."""
 
 
 @dataclass(frozen=True)
@@ -78,9 +82,9 @@ RECIPES: dict[Purpose, Recipe] = {
         "wide",
     ),
     "animation": Recipe(
-        "The frames of one looping animation in reading order, {layout}: {prompt}. Every frame has "
+        "The frames of {what}, {layout}: {prompt}. Every frame has "
         "the same subject, scale and view. " + _SEPARATED,
-        replace(_SPRITE, animate="feet", fit=192),
+        replace(_SPRITE, animate="feet", fit=192, is_rough=True),
         "wide",
         "4x2",
     ),
@@ -115,7 +119,32 @@ def cleanup_steps(request: ArtRequest) -> ImageSteps:
     recipe = RECIPES[request.kind]
     # A model keeps to a grid only roughly, so sprites are found by their outlines instead.
     grid = parse_grid(request.grid or recipe.grid) if request.kind == "tiles" else None
-    return replace(recipe.steps, grid=grid)
+    return replace(recipe.steps, grid=grid, clips=_clips(request))
+
+
+def _clips(request: ArtRequest) -> tuple[ClipRequest, ...]:
+    """A grid with another number of rows overrules those of the prompt, which may mean less."""
+    if request.kind != "animation":
+        if request.clips:
+            raise UsageError("Only an animation has clips.")
+        return ()
+    clips = parse_clips(request.clips) or clips_in_prompt(request.prompt)
+    if any(each.span for each in clips) or len(clips) > MAX_CLIPS:
+        raise UsageError(f"Name at most {MAX_CLIPS} clips, such as idle,walk. Each takes a row.")
+    if len(clips) < 2 or not request.grid or parse_grid(request.grid)[1] == len(clips):
+        return clips
+    if request.clips:
+        raise UsageError(f"Each clip takes a row, so the grid needs {len(clips)} rows.")
+    return ()
+
+
+def _animation(clips: tuple[ClipRequest, ...]) -> str:
+    if len(clips) > 1:
+        rows = "; ".join(f"row {row}: {clip.name}" for row, clip in enumerate(clips, 1))
+        return f"{len(clips)} animations, one in each row from left to right ({rows})"
+    loops = not clips or not plays_once(clips[0].name)
+    words = ["one", "looping" if loops else "", clips[0].name if clips else "", "animation"]
+    return f"{' '.join(filter(None, words))} in reading order"
 
 
 def key_colour(words: str, colours: list[tuple[int, int, int]]) -> str:
@@ -133,9 +162,11 @@ def key_colour(words: str, colours: list[tuple[int, int, int]]) -> str:
 def full_prompt(request: ArtRequest, style: Style, key: str | None) -> str:
     """Writes the prompt. `key` names the chroma key colour, and `None` asks for transparency."""
     recipe, layout = RECIPES[request.kind], "in tidy rows"
-    if grid := request.grid or recipe.grid:
+    clips = _clips(request)
+    if grid := request.grid or (f"4x{len(clips)}" if len(clips) > 1 else recipe.grid):
         layout = "in {} columns and {} rows".format(*parse_grid(grid))
-    lines = [recipe.template.format(prompt=request.prompt.strip().rstrip("."), layout=layout)]
+    prompt = request.prompt.strip().rstrip(".")
+    lines = [recipe.template.format(prompt=prompt, layout=layout, what=_animation(clips))]
     if request.source:
         lines.append("Work from the first picture, and keep all that this does not ask to change.")
     if style.reference:

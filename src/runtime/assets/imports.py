@@ -1,47 +1,82 @@
 """Imports files, folders and downloaded packs into the library."""
 
 import asyncio
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+import posixpath
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..imaging.layouts import Layout
 from ..imaging.pool import in_pool
-from ..records.errors import EXPECTED, UsageError, explain
+from ..records.assets import Origin
+from ..records.errors import EXPECTED, explain
+from ..records.sprites import CLIPS
 from ..records.text import count, numbered
-from ..workspace.file_lists import DEPENDENCIES, web_files
-from ..workspace.privacy.secrets import is_secret
-from ..workspace.unzip import open_zip
 from .changes import Changes
-from .library import SOUNDS, Library, is_asset
+from .library import PICTURES, Library, is_asset
 from .licences import folder_origins
-from .saving import asset_path, in_project
-from .sound_imports import files_with_original, master_imports
+from .saving import asset_path, in_project, naming_sheet
+from .sound_imports import Original, files_with_original, master_imports
 
-MAX_FILES = 10_000
-MAX_BYTES = 500 << 20
-_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", *DEPENDENCIES}
-_BROWSER_SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "GIF": ".gif", "WEBP": ".webp", "AVIF": ".avif"}
+MAX_NOTES = 10
+
+
+@dataclass(frozen=True)
+class Source:
+    stem: str
+    members: dict[str, bytes]
+    """By what follows the stem in their paths: `.png`, or `/tiles/a.png` in a folder."""
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    made_from: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a picture that was made from others of a pack, their paths in it."""
+    originals: dict[str, Original] = field(default_factory=dict)
+    parts: list[Path] = field(default_factory=list)
+    """The files that a loose one brought with it."""
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Which other files a loose one may bring."""
+
+    root: Path | None = None
+    permit: Callable[[Path], Awaitable[object]] | None = None
+    """Raises for a file that the caller may not read."""
 
 
 async def import_assets(
-    library: Library, sources: Sequence[Path], licence: str = "", credit: str = ""
+    library: Library,
+    sources: Sequence[Path],
+    licence: str = "",
+    credit: str = "",
+    layout: Layout | None = None,
+    reach: Reach | None = None,
 ) -> Changes:
     """Imports each source. A `licence` or `credit` that is given overrides a pack's own."""
-    project = library.project
+    project, reach = library.project, reach or Reach()
     files: dict[str, bytes] = {}
     problems: list[str] = []
     notes: list[str] = []
-    licences = set()
-    for source in sources:
+    licences, brought = set(), set[Path]()
+    paths = [source.expanduser() for source in sources]
+    for source in sorted(paths, key=lambda path: path.suffix.lower() == ".json"):
+        if source.suffix.lower() == ".json" and source.resolve() in brought:
+            continue
         try:
-            stem, members, refused = await in_pool(_read, source.expanduser())
-            base = in_project(project, asset_path(stem, ""))
+            read = await in_pool(_read, source, layout or Layout(), reach.root)
+            base = in_project(project, asset_path(read.stem, ""))
         except EXPECTED as error:
             problems.append(str(explain(error)))
             continue
-        problems += refused
-        members, originals = await master_imports(library, base, members)
-        base = await asyncio.to_thread(_free_base, project.root, base, members, files)
+        for part in read.parts:
+            if reach.permit and part.resolve() != source.resolve():
+                await reach.permit(part)
+            brought.add(part.resolve())
+        problems += read.problems
+        more = len(read.notes) - MAX_NOTES
+        notes += read.notes[:MAX_NOTES] + ([f"So were {more} more."] if more > 0 else [])
+        members, originals = await master_imports(library, base, read.members)
+        base, members = await asyncio.to_thread(_free_base, project.root, base, members, files)
         if not members:
             continue
         if all((project.root / (base + ending)).exists() for ending in members):
@@ -54,100 +89,68 @@ async def import_assets(
             if not is_asset(ending):
                 files[base + ending] = content
                 continue
-            from_pack = origin_from_licence(ending[1:])
+            own = read.made_from.get(ending[1:]) or [ending[1:]]
+            from_pack = _together([*map(origin_from_licence, own)])
             given = {"licence": licence or from_pack.licence, "credit": credit or from_pack.credit}
             origin = from_pack.model_copy(update=imported | given)
             licences.add(origin.licence or "unknown")
-            files |= files_with_original(
-                library, base + ending, content, origin, originals.get(ending)
-            )
+            original = (originals | read.originals).get(ending)
+            files |= files_with_original(library, base + ending, content, origin, original)
     changes = Changes("", files, tuple(notes), problems=tuple(problems))
     terms = f" Licence: {', '.join(sorted(licences))}." if licences else ""
     return replace(changes, summary=f"Imported {count(len(changes.made), 'asset')}.{terms}")
 
 
-def _free_base(root: Path, base: str, members: dict[str, bytes], taken: dict[str, bytes]) -> str:
-    """Returns the first name under which these files would overwrite nothing different."""
+def _read(source: Path, layout: Layout, root: Path | None) -> Source:
+    from .import_sources import read_source
+
+    return read_source(source, layout, root)
+
+
+def _together(origins: list[Origin]) -> Origin:
+    """One unknown licence makes the whole unknown."""
+    licences = sorted({each.licence for each in origins})
+    credit = "; ".join(dict.fromkeys(each.credit for each in origins if each.credit))
+    licence = "" if "" in licences else " and ".join(licences)
+    return origins[0].model_copy(update={"licence": licence, "credit": credit})
+
+
+def _free_base(
+    root: Path, base: str, members: dict[str, bytes], taken: dict[str, bytes]
+) -> tuple[str, dict[str, bytes]]:
+    """The first name under which these files would overwrite nothing different, and the files."""
     pending = {path.casefold(): data for path, data in taken.items()}
 
-    def clashes(stem: str, ending: str) -> bool:
-        file, key, content = root / (stem + ending), (stem + ending).casefold(), members[ending]
-        if key in pending:
+    def exists(path: str) -> bool:
+        return path.casefold() in pending or (root / path).exists()
+
+    def clashes(path: str, content: bytes) -> bool:
+        if (key := path.casefold()) in pending:
             return pending[key] != content
+        file = root / path
         return file.exists() and (not file.is_file() or file.read_bytes() != content)
 
-    return next(stem for stem in numbered(base) if not any(clashes(stem, e) for e in members))
+    for stem in numbered(base):
+        own = dict(members)
+        if any(exists(stem + end) for end in PICTURES if end not in own):
+            # Clips of that name would belong to the other picture, so these stand alone.
+            own = {_as_sheet(ending): content for ending, content in own.items()}
+        own = _named(stem, own)
+        if not any(clashes(stem + ending, content) for ending, content in own.items()):
+            return stem, own
+    raise AssertionError
 
 
-def _read(source: Path) -> tuple[str, dict[str, bytes], list[str]]:
-    """Returns a stem, the files keyed by the rest of their paths, and the errors for bad files."""
-    from ..imaging.files import read_bytes
-
-    if source.is_dir():
-        listing = {name: s for name, s in web_files(source).items() if _is_wanted(name)}
-        _check_size(source, [each.st_size for each in listing.values()])
-        members = {name: (source / name).read_bytes() for name in listing}
-    elif source.suffix.lower() == ".zip" and source.is_file():
-        members = _unzipped(source)
-    else:
-        return source.stem, dict([_for_browsers(read_bytes(source), str(source))]), []
-    while _in_one_folder(members):
-        members = {name.partition("/")[2]: content for name, content in members.items()}
-    accepted, refused = {}, []
-    for name, content in sorted(members.items()):
-        try:
-            if is_asset(name):  # its name stays, since the pack's own data files refer to it
-                _for_browsers(content, f"{source.name}/{name}")
-            accepted[f"/{name}"] = content
-        except UsageError as error:
-            refused.append(str(error))
-    if not any(map(is_asset, accepted)):
-        return source.stem, {}, [*refused, f"{source} holds no picture or sound."]
-    return source.resolve().stem, accepted, refused
+def _as_sheet(ending: str) -> str:
+    return f"-sheet{ending.removeprefix(CLIPS)}" if ending.startswith(f"{CLIPS}.") else ending
 
 
-def _in_one_folder(paths: Collection[str]) -> bool:
-    return all("/" in path for path in paths) and len({path.split("/")[0] for path in paths}) == 1
-
-
-def _unzipped(source: Path) -> dict[str, bytes]:
-    with open_zip(source, _is_wanted) as (archive, members):
-        _check_size(source, [member.file_size for member in members.values()])
-        return {
-            "/".join(parts): archive.open(member).read(member.file_size + 1)
-            for parts, member in members.items()
-        }
-
-
-def _is_wanted(name: str) -> bool:
-    """Rejects hidden, secret and junk files, and so also absolute paths and those with `..`."""
-    return name.isprintable() and name == name.strip() and not any(map(_is_junk, name.split("/")))
-
-
-def _is_junk(part: str) -> bool:
-    is_hidden = not part or part.startswith(".")
-    return is_hidden or part.lower() in _CLUTTER or is_secret(part) or len(part.encode()) >= 250
-
-
-def _check_size(source: Path, sizes: list[int]) -> None:
-    if len(sizes) > MAX_FILES or sum(sizes) > MAX_BYTES or max(sizes, default=0) > MAX_BYTES // 4:
-        raise UsageError(
-            f"{source} is past the limit of {MAX_FILES:,} files, {MAX_BYTES >> 20} MB in all and "
-            f"{MAX_BYTES >> 22} MB for one. Import only the part that the game needs."
-        )
-
-
-def _for_browsers(content: bytes, name: str) -> tuple[str, bytes]:
-    """Validates a file. Returns its true suffix and its bytes, converted if a browser needs it."""
-    from ..audio.files import sound_info
-    from ..imaging.files import decode_frames, is_svg, open_picture, png
-
-    looks_like_sound = content.startswith((b"OggS", b"ID3")) or content[8:12] == b"WAVE"
-    if looks_like_sound or name.lower().endswith(SOUNDS):
-        return f".{sound_info(content, name).format}", content
-    frames, _ = decode_frames(content, name)
-    if is_svg(content):
-        return ".svg", content
-    with open_picture(content, name) as picture:
-        suffix = _BROWSER_SUFFIXES.get(picture.format or "") if picture.mode != "CMYK" else None
-    return (suffix, content) if suffix else (".png", png(frames[0]))
+def _named(stem: str, members: dict[str, bytes]) -> dict[str, bytes]:
+    """With the name of its picture in each JSON file of a loose import."""
+    named = dict(members)
+    for ending in members:
+        if ending.endswith(".json") and "/" not in ending:
+            sheets = (ending.removesuffix(".json") + suffix for suffix in PICTURES)
+            if sheet := next(filter(members.__contains__, sheets), None):
+                named[ending] = naming_sheet(members[ending], posixpath.basename(stem) + sheet)
+    return named

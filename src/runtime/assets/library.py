@@ -7,6 +7,7 @@ of a file. So a file that is added, moved or restored shows correctly at once.
 import hashlib
 import os
 import posixpath
+import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from pydantic import ValidationError
 
 from ..records.assets import OWN, AssetRecord, Origin, Parent
 from ..records.errors import UsageError
+from ..records.maps import MAP
 from ..records.sprites import CLIPS
 from ..records.text import numbered, suggest
 from ..settings.project import Project
@@ -26,10 +28,12 @@ from ..workspace.storage.objects import digest
 from .licences import folder_origins
 from .saving import RECORDS, NewAsset, in_game, in_project
 
-Kind = Literal["picture", "animation", "sound"]
+Kind = Literal["picture", "animation", "map", "sound"]
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif")
 _MADE = (".json", ".woff", "-licence.txt")
 SOUNDS = (".wav", ".ogg", ".mp3")
+_FRAMES = re.compile(rb'"frames"\s*:\s*[\[{]')
+_MAP_START = re.compile(rb'\W*"type"\s*:\s*"map"\s*,\s*"frames"')
 
 
 @dataclass(frozen=True)
@@ -142,6 +146,10 @@ class Library:
     def _kind(self, path: str) -> Kind:
         if path.lower().endswith(SOUNDS):
             return "sound"
+        if atlas := self.atlas(path):
+            with suppress(OSError), (self.project.root / atlas).open("rb") as stream:
+                if _MAP_START.match(stream.read(100)):
+                    return "map"
         return "animation" if path.lower().endswith(".gif") or self.companions(path) else "picture"
 
     def companions(self, path: str) -> dict[str, str]:
@@ -178,7 +186,8 @@ class Library:
         same_stem = (data.removesuffix(".json") + suffix for suffix in PICTURES)
         is_ambiguous = any(other != path and other in self.files for other in same_stem)
         with suppress(OSError), (self.project.root / data).open("rb") as stream:
-            if b'"frames"' not in (head := stream.read(2000)):
+            head = stream.read(2000)
+            if b'"frames"' not in head and not _FRAMES.search(head := head + stream.read(1 << 20)):
                 return None
             if not is_ambiguous or posixpath.basename(path).encode() in head + stream.read():
                 return data
@@ -204,6 +213,7 @@ class Library:
             lambda path: path == text,
             lambda path: f"/{path.casefold()}".endswith(ending),
             lambda path: f"/{posixpath.splitext(path)[0].casefold()}".endswith(ending),
+            lambda path: f"/{path.casefold()}".endswith(f"{ending}{MAP}.png"),
         ]
         for test in tests:
             found = [each for each in self.assets if test(each.path)]

@@ -42,20 +42,22 @@ class NewAsset:
         files = {self.path: self.content} | {stem + e: data for e, data in self.companions.items()}
         for sheet in [self.path, *(path for path in files if path.endswith(".png"))]:
             if (atlas := posixpath.splitext(sheet)[0] + ".json") in files:
-                files[atlas] = _naming(files[atlas], posixpath.basename(sheet))
+                files[atlas] = naming_sheet(files[atlas], posixpath.basename(sheet))
         return files
 
 
-def _naming(atlas: bytes, sheet: str) -> bytes:
+def naming_sheet(atlas: bytes, sheet: str) -> bytes:
     """PixiJS finds a sheet by the name in its JSON, so that follows the file's."""
     with suppress(ValueError, LookupError, TypeError, AttributeError):
-        meta = json.loads(atlas)["meta"]
-        if isinstance(old := meta.get("image"), str):
+        data = json.loads(atlas)
+        pages = data.get("textures", [])
+        meta = pages[0] if len(pages) == 1 else data["meta"]
+        if (old := meta.get("image")) and isinstance(old, str):
             for is_ascii in (True, False):
                 was, now = (json.dumps(each, ensure_ascii=is_ascii) for each in (old, sheet))
                 atlas = atlas.replace(was.encode(), now.encode())
         elif meta.get("app") == "playloom":
-            named = json.loads(atlas) | {"meta": meta | {"image": sheet}}
+            named = data | {"meta": meta | {"image": sheet}}
             return json.dumps(named, separators=(",", ":")).encode()
     return atlas
 

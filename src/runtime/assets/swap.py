@@ -98,10 +98,16 @@ def _check(library: Library, new: Asset, old: Asset, frame: str) -> None:
         raise UsageError(f"{old.path} is not in the game. Choose an asset that is.")
     if (new.kind == "sound") != (old.kind == "sound"):
         raise UsageError(f"{new.path} cannot stand in for {old.path}: only one is a sound.")
+    if "map" in (new.kind, old.kind) and (frame or new.kind != old.kind):
+        raise UsageError("A map can only take the place of another map, whole.")
     if frame and library.companions(old.path) and not library.atlas(old.path):
         raise UsageError(f"{old.path} has its frames beside it. Replace it whole, as {old.stem}.")
     sheets = [library.sheet_files(each)[0] for each in (new, old)]
-    if new.hash == old.hash and sheets[0].read_bytes() == sheets[1].read_bytes():
+    if (
+        new.kind != "map"
+        and new.hash == old.hash
+        and sheets[0].read_bytes() == sheets[1].read_bytes()
+    ):
         raise UsageError(f"{new.path} and {old.path} are the same already.")
 
 

@@ -7,6 +7,7 @@ import math
 import numpy as np
 from PIL import Image
 
+from ..records.sprites import Box, Clip, Direction, Point, Traits
 from .edits import bounds, crop, enlarge
 from .files import Floats, Pixels, UnsuitablePicture, check_size, png
 from .steps import Anchor
@@ -54,8 +55,18 @@ def _aligned_offsets(profiles: list[Floats]) -> list[int]:
     return starts
 
 
-def atlas(frames: list[Pixels], times: list[int], pivot: tuple[float, float]) -> dict[str, bytes]:
-    """Returns an even sprite sheet, its JSON for Phaser's `load.atlas`, and a GIF preview."""
+def atlas(
+    frames: list[Pixels],
+    times: list[int],
+    pivot: tuple[float, float],
+    clips: dict[str, Clip],
+    facing: Direction | None,
+    names: list[str],
+) -> dict[str, bytes]:
+    """Returns an even sprite sheet, its JSON for Phaser's `load.atlas`, and a GIF preview.
+
+    `names` are those that the frames had in their source, if any.
+    """
     height, width = frames[0].shape[:2]
     rows = math.ceil(len(frames) / max(ATLAS_WIDTH // width, 1))
     columns = math.ceil(len(frames) / rows)
@@ -72,13 +83,25 @@ def atlas(frames: list[Pixels], times: list[int], pivot: tuple[float, float]) ->
             "sourceSize": size,
             "pivot": {"x": pivot[0], "y": pivot[1]},
             "duration": time,
+            **({"name": names[index]} if names else {}),
         }
+    posed = [frames[int(name)] for name in next(iter(clips.values())).frames]
+    anchor = Point(x=pivot[0], y=pivot[1])
+    traits = Traits(clips=clips, facing=facing, anchor=anchor, hitbox=_hitbox(posed))
+    shape = traits.model_dump(exclude_none=True)
     meta = {"app": "playloom", "size": {"w": columns * width, "h": rows * height}, "scale": "1"}
     return {
         ".png": png(sheet),
-        ".json": json.dumps({"frames": entries, "meta": meta}).encode(),
+        ".json": json.dumps({"frames": entries, **shape, "meta": meta}).encode(),
         "-preview.gif": preview(frames, times),
     }
+
+
+def _hitbox(frames: list[Pixels]) -> Box | None:
+    """Around what most frames cover, so that a swung sword is left out."""
+    covered = sum((frame[..., 3] > 127).astype(np.uint16) for frame in frames)
+    box = bounds(np.asarray(covered) * 2 > len(frames))
+    return Box(**dict(zip("xywh", box, strict=True))) if box else None
 
 
 def preview(frames: list[Pixels], times: list[int]) -> bytes:

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from . import edits
 from .files import (
     MAX_PIXELS,
+    BadFile,
     Pixels,
     UnsuitablePicture,
+    check_animation,
     check_size,
     decode,
     is_animated,
@@ -21,6 +24,9 @@ from .files import (
 from .palette import find_palette, hex_colour, parse_colour, parse_palette, recolour
 from .snap import snap
 from .steps import ImageSteps, Processed
+
+if TYPE_CHECKING:
+    from .formats.named_frames import NamedFrames
 
 DEFAULT_FPS = 10
 ANIMATION_COLOURS = 64
@@ -47,8 +53,11 @@ class _Pipeline:
         self.facts: dict[str, object] = {}
         self.notes: list[str] = []
         self.pitch: float | None = None  # source pixels in each cell, once snapped
+        self.boxes: list[edits.Box] = []  # of the pieces, once sliced
 
     def stills(self, source: Path | bytes, name: str) -> dict[str, bytes]:
+        if self.steps.slice and (named := self._named_frames(source)):
+            return self._named_pieces(named)
         content = source if isinstance(source, bytes) else read_bytes(source)
         self._check_result_size(*picture_size(content, name))
         if is_animated(content, name):
@@ -64,15 +73,56 @@ class _Pipeline:
         digits = max(len(str(len(pieces))), 3)
         return {f"-{n:0{digits}}.png": png(piece) for n, piece in enumerate(pieces, 1)}
 
+    def _named_frames(self, source: Path | bytes) -> "NamedFrames | None":
+        """Those of an Aseprite file or an atlas, unless the steps say how to cut."""
+        from .formats.named_frames import describes_itself, named_frames
+
+        steps = self.steps
+        if isinstance(source, bytes) or steps.grid or steps.gap is not None or steps.crop:
+            return None
+        try:
+            return named_frames(source, self._crop_and_cut_out)
+        except BadFile as error:
+            if describes_itself(source):
+                raise
+            self.notes.append(f"The atlas beside it was not used. {error}")
+            return None
+
+    def _named_pieces(self, named: "NamedFrames") -> dict[str, bytes]:
+        from .formats.named_frames import file_names
+        from .pieces import MAX_PIECES
+
+        frames = {name: each for name, each in named.sprite.frames.items() if each[..., 3].any()}
+        if not frames:
+            raise UnsuitablePicture("it is wholly transparent")
+        if len(frames) > MAX_PIECES:
+            raise UnsuitablePicture(f"it has more than the limit of {MAX_PIECES:,} pieces")
+        pieces = self._snap_together(list(frames.values()))
+        if self.steps.trim:
+            pieces = [edits.trim(piece) for piece in pieces]
+        pieces = self._apply_edits(pieces, self.steps.colours)
+        boxes = [list(named.boxes[name]) for name in frames]
+        self.facts |= {"pieces": len(pieces), "boxes": boxes, "names": list(frames)}
+        names = file_names(frames)
+        if all(map(str.isdecimal, frames)):
+            names = [f"{n:0{max(len(str(len(pieces))), 3)}}" for n in range(1, len(pieces) + 1)]
+        return {f"-{name}.png": png(piece) for name, piece in zip(names, pieces, strict=True)}
+
     def animation(self, source: Path | bytes, name: str) -> dict[str, bytes]:
+        from .frame_clips import clips_for
         from .frame_sources import read_frames
         from .frames import align, atlas
 
         steps = self.steps
-        frames, times = read_frames(source, name, steps.fps)
-        self._check_atlas_size(frames)
-        frames = [self._crop_and_cut_out(frame) for frame in frames]
+        if named := self._named_frames(source):
+            frames, times = list(named.sprite.frames.values()), named.times
+            check_animation(len(frames), max(each.size // 4 for each in frames), name)
+        else:
+            frames, times = read_frames(source, name, steps.fps)
+            self._check_atlas_size(frames)
+            frames = [self._crop_and_cut_out(frame) for frame in frames]
         if len(frames) == 1:
+            named = None
             frames = self._slice(self._snap(frames[0]))
             times = [0] * len(frames)
         else:
@@ -94,7 +144,11 @@ class _Pipeline:
             self.facts.pop(stale, None)
         height, width = frames[0].shape[:2]
         self.facts |= {"frames": len(frames), "width": width, "height": height}
-        return atlas(frames, times, (round(x, 4), round(y, 4)))
+        sprite = named.sprite if named else None
+        (clips, facing), notes = clips_for(steps, times, self.boxes, sprite)
+        self.notes += notes
+        names = list(sprite.frames) if sprite else []
+        return atlas(frames, times, (round(x, 4), round(y, 4)), clips, facing, names)
 
     def _check_result_size(self, width: int, height: int) -> None:
         """Refuses an oversized result before decoding, when the header alone gives its size."""
@@ -185,7 +239,8 @@ class _Pipeline:
         pieces = by_grid(pixels, *steps.grid) if steps.grid else by_parts(pixels, steps.gap)
         if not pieces:
             raise UnsuitablePicture("it is wholly transparent")
-        self.facts |= {"pieces": len(pieces), "boxes": [list(piece.box) for piece in pieces]}
+        self.boxes = [piece.box for piece in pieces]
+        self.facts |= {"pieces": len(pieces), "boxes": [list(box) for box in self.boxes]}
         return [piece.pixels for piece in pieces]
 
     def _apply_edits(self, pictures: list[Pixels], colours: int | None) -> list[Pixels]:

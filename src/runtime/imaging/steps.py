@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..records.errors import UsageError
+from .clip_lists import ClipRequest
 
 Anchor = Literal["feet", "centre", "none"]
 Action = Literal[
@@ -33,6 +34,9 @@ class ImageSteps:
     gap: int | None = None
     animate: Anchor | None = None
     fps: float | None = None
+    clips: tuple[ClipRequest, ...] = ()
+    is_rough: bool = False
+    """A model drew it, so rows that do not match the clips are shared out, and not refused."""
     trim: bool = False
     size: tuple[int | None, int | None] | None = None
     smooth: bool | None = None

@@ -44,8 +44,8 @@ class EditArt(AssetOperation):
     async def plan(self, context: Context, library: Library) -> Changes:
         project, asset, value = library.project, library.find(self.path), self.value
         await context.input_path(asset.path)
-        if asset.kind == "sound":
-            raise UsageError(f"{asset.path} is a sound. Only pictures can be edited.")
+        if asset.kind in ("sound", "map"):
+            raise UsageError(f"{asset.path} is a {asset.kind}. Only pictures can be edited.")
         if self.action == "recolour" and not value.strip():
             value = ",".join(load_style(project).palette)
         steps = steps_for(self.action, value)

@@ -26,6 +26,8 @@ class GenerateArt(Operation):
     name: str = ""
     source: str = Field("", description="An asset to change; with no prompt, to make again")
     grid: str = ""
+    clips: SkipJsonSchema[str] = ""
+    """An agent names them in the prompt."""
     again: SkipJsonSchema[str] = ""
     """An asset whose saved request fills in the arguments that are not given."""
 

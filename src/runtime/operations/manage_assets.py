@@ -1,30 +1,66 @@
 """Imports, renames, swaps and deletes assets, and sets their licences and the project's style."""
 
 import asyncio
+import os
+import re
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from ..assets import changes
 from ..assets.changes import Changes
 from ..assets.library import Library
 from ..assets.style import style_after
+from ..records.errors import UsageError
 from .asset_operation import AssetOperation
 from .context import Context
 
+_SHEET_OPTIONS = {"grid", "frame", "margin", "spacing", "clips", "fps"}
+
 
 class ImportAssets(AssetOperation):
-    """Import files, folders, or a pack's ZIP."""
+    """Import pictures, sounds, Aseprite files, atlases, maps, folders, or a pack's ZIP."""
 
     sources: list[str]
     licence: str = Field("", description="Default: what a pack says.")
     credit: str = Field("", description="Who made it.")
+    grid: str = Field("", description="A plain sheet's columns and rows, such as 4x2.")
+    frame: str = Field("", description="The size of its frames, such as 32x32.")
+    margin: int = Field(0, ge=0, description="Pixels around its frames.")
+    spacing: int = Field(0, ge=0, description="Pixels between its frames.")
+    clips: str = Field("", description="A row each, as idle,walk. Or idle:0-3,walk:4-9@12.")
+    fps: float = Field(0, ge=0, le=1000, description="Default: the file's, or 10.")
+
+    @classmethod
+    def with_options(cls, sources: list[str], text: str) -> Self:
+        """From options as they are typed: `--grid 4x2 --clips idle,walk`."""
+        before, *options = re.split(r"(?:^|\s)--", text.strip())
+        pairs = (re.sub(r"[\s=]+", "=", each.strip(), count=1).partition("=") for each in options)
+        given = {key: value.strip("\"'") for key, _, value in pairs}
+        with suppress(ValidationError):
+            if not before and given.keys() <= _SHEET_OPTIONS:
+                return cls.model_validate({"sources": sources, **given})
+        raise UsageError(
+            "A plain sheet takes --grid 4x2 or --frame 32x32, with --margin N, --spacing N, "
+            "--fps N and --clips idle,walk or --clips idle:0-3,walk:4-9."
+        )
 
     async def plan(self, context: Context, library: Library) -> Changes:
-        from ..assets.imports import import_assets
+        from ..assets.imports import Reach, import_assets
+        from ..imaging.layouts import parse_layout
 
+        async def permit(part: Path) -> None:
+            await context.input_path(os.path.relpath(part, context.root))
+
+        layout = parse_layout(
+            self.grid, self.frame, self.margin, self.spacing, self.clips, self.fps
+        )
+        reach = Reach(context.root, permit) if context.root else Reach()
         sources = [await context.input_path(name) for name in self.sources]
-        imported = await import_assets(library, sources, self.licence, self.credit)
+        imported = await import_assets(library, sources, self.licence, self.credit, layout, reach)
         return await asyncio.to_thread(changes.with_style_offer, library, imported)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from pathlib import Path
 from typing import Literal
 
 from ..assets.details import clips_picture, describe_size, detail_rows, details
@@ -52,7 +53,7 @@ async def assets(context: ToolContext, arguments: Assets) -> Result | str:
         case "import" if is_service_id(path):
             return await fetch_from_service(context, path, to)
         case "import":
-            return await run_operation(context, ImportAssets(sources=[path]))
+            return await run_operation(context, ImportAssets.with_options([path], to))
         case "rename":
             return await run_operation(context, RenameAsset(name=path, new_name=to))
         case "delete":
@@ -83,13 +84,19 @@ def _atlases(library: Library, asset: Asset) -> list[str]:
 async def _show(context: ToolContext, name: str, versions: list[VersionCreated]) -> Result:
     library = await asyncio.to_thread(Library, context.workspace.project)
     asset = library.find(name)
-    rows = detail_rows(await asyncio.to_thread(details, library, asset, versions))
+    found = await asyncio.to_thread(details, library, asset, versions)
+    rows = detail_rows(found)
     pictures = {}
     if asset.kind == "animation":
         for path in (asset.path, *library.companions(asset.path).values()):
             await permit_reading(context, path)
         if sheet := await in_pool(clips_picture, *library.sheet_files(asset)):
             pictures[f"clips of {asset.stem}"] = sheet
+    if "preview" in found:
+        for path in (asset.path, *library.companions(asset.path).values()):
+            await permit_reading(context, path)
+        pictures[asset.stem] = await asyncio.to_thread(Path(found["preview"]).read_bytes)
+        rows = [row for row in rows if row[0] != "Preview"]
     if companions := library.companions(asset.path):
         rows.append(("With", ", ".join(companions.values())))
     if asset.origin.inputs:

@@ -1,6 +1,7 @@
 """The questions behind each action of the assets screen. Each gives the work to do, or `None`."""
 
 import asyncio
+import re
 from dataclasses import dataclass
 
 from ...runtime.studio import app_operations as operations
@@ -35,7 +36,7 @@ PURPOSES = {
     "icons": "a sheet, cut into pieces",
     "tiles": "a set of 16",
     "backdrop": "a wide background",
-    "animation": "8 frames, as an atlas",
+    "animation": "clips that the prompt names",
     "mockup": "a whole screen, to look at",
     "cover": "for the game's page",
 }
@@ -103,10 +104,15 @@ class Prompts:
         return (str(choice), False) if choice else None
 
     async def import_files(self) -> Job | None:
-        detail = "The path of a picture, a sound, a folder or a pack's ZIP. Or drag it here."
+        detail = (
+            "The path of a picture, sound, Aseprite file, map, folder or ZIP. Or drag it here. "
+            "After a plain sheet, add such as --grid 4x2 --clips idle,walk."
+        )
         if not (text := await Ask("Import", detail=detail).ask()):
             return None
-        return Job("Importing", operations.ImportAssets(sources=[*map(str, typed_paths(text))]))
+        paths, *options = re.split(r"\s(?=--(?:grid|frame|clips|fps|margin|spacing)\b)", text)
+        sources = [*map(str, typed_paths(paths))]
+        return Job("Importing", operations.ImportAssets.with_options(sources, " ".join(options)))
 
     async def rename(self, asset: Asset) -> Job | None:
         name = await Ask("Rename", asset.stem).ask()

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from itertools import pairwise
+from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -116,6 +117,8 @@ class AssetView(Vertical):
         if sound:
             self._waveform.levels = await assets.waveform(library, asset)
             self._waveform.refresh()
+        elif asset.kind == "map":
+            self._picture.show(Path(found.get("preview", file)))
         elif found["companions"]:
             self._clips = {name: clip["directions"] for name, clip in found["clips"].items()}
             if "roles" in found or not self._clips:

@@ -49,7 +49,6 @@
   ];
   /** @type {Record<string, string>} */
   const NEXT_BEST = { jump: "move", fall: "move", climb: "move", dash: "move", die: "hurt" };
-  const FRAME_TIME = 100;
   /** @type {CanvasRenderingContext2D} */
   const g = K.g;
   /** @type {WeakMap<object, Art>} */
@@ -59,38 +58,8 @@
   function artOf(name) {
     const atlas = K.atlases[name];
     if (!atlas || known.has(atlas)) return known.get(atlas);
-    /** @type {Map<string, Frame>} */
-    const frames = new Map();
-    for (const [key, entry] of Object.entries(atlas.frames)) {
-      const { w, h } = entry.frame;
-      const whole = { sourceSize: { w, h }, spriteSourceSize: { x: 0, y: 0, w, h } };
-      frames.set(entry.filename ?? key, { ...whole, ...entry });
-    }
-    const clips = atlas.clips ?? taggedClips(frames, atlas.meta?.frameTags);
-    known.set(atlas, { ...atlas, frames, clips, chosen: new Map() });
+    known.set(atlas, { ...K.readAtlas(atlas), chosen: new Map() });
     return known.get(atlas);
-  }
-
-  /**
-   * Aseprite's tags. With none, frames of one size play in their order.
-   * @param {Map<string, Frame>} frames
-   * @param {{name: string, from: number, to: number, direction?: string, repeat?: string}[]} tags
-   * @returns {Record<string, Clip>}
-   */
-  function taggedClips(frames, tags = []) {
-    const sizes = [...frames.values()].map(({ sourceSize: { w, h } }) => `${w}x${h}`);
-    const all = new Set(sizes).size === 1 ? [{ name: "default", from: 0, to: frames.size }] : [];
-    /** @type {typeof tags} */
-    const spans = tags.length ? tags : all;
-    return Object.fromEntries(
-      spans.map(({ name, from, to, direction = "", repeat }) => {
-        const names = [...frames.keys()].slice(from, to + 1);
-        if (direction.endsWith("reverse")) names.reverse();
-        if (direction.startsWith("pingpong")) names.push(...names.slice(1, -1).reverse());
-        const times = names.map((each) => frames.get(each)?.duration || FRAME_TIME);
-        return [name, { frames: names, times, loop: !Number(repeat) }];
-      }),
-    );
   }
 
   /** @param {string} clip */

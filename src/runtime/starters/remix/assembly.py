@@ -15,8 +15,8 @@ from .extras import add_cached_font, add_extras
 from .media import Media, make_media
 
 _KIT_SCRIPTS = (
-    "core", "input", "assets", "sound", "draw", "sprites", "tiles", "panels", "world", "effects",
-    "hud", "menus", "rehearsal",
+    "core", "input", "assets", "sound", "draw", "atlases", "sprites", "tiles", "maps", "panels",
+    "world", "effects", "hud", "menus", "rehearsal",
 )  # fmt: skip
 _PACES = {"slow": 0.85, "normal": 1, "fast": 1.18}
 _CHALLENGES = {"easy": 0.75, "normal": 1, "hard": 1.2}

@@ -1,0 +1,1 @@
+"""Reads the sprites that other programs save, into the one shape."""
