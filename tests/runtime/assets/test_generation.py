@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 import pytest
+from playloom.runtime.assets.details import details
 from playloom.runtime.assets.generation import generate, prepare, saved_request
 from playloom.runtime.assets.image_prompts import RECIPES, ArtRequest, key_colour
 from playloom.runtime.assets.library import Library
@@ -179,3 +180,33 @@ async def test_a_models_art_is_brought_into_the_games_style(studio, painter):
     found, cells = load(studio.root / "game/assets/knight.png"), sprite(0)[1:-1, 1:-1]
     assert np.abs(found.astype(int) - cells.repeat(4, 0).repeat(4, 1)).max() < 20
     assert (studio.root / "art/originals/knight.png").read_bytes() == painted()
+
+
+def rows_of_figures(*counts):
+    def row(count):
+        figures = [np.pad(sprite(0) * (n < count), ((6, 6), (6, 6), (0, 0))) for n in range(3)]
+        return np.hstack(figures)
+
+    return encode(np.vstack([row(count) for count in counts]))
+
+
+@pytest.mark.parametrize(
+    ("asked", "rows", "expected"),
+    [
+        ({"prompt": "a knight walking, then dying"}, (3, 2), {"walk": 3, "die": 2}),
+        ({"prompt": "a walking knight", "clips": "bow,die"}, (2, 3), {"bow": 2, "die": 3}),
+        ({"prompt": "a knight: idle, attack"}, (2, 2, 2), {"idle": 3, "attack": 3}),
+        ({"prompt": "a candle"}, (3, 3), {"default": 6}),
+    ],
+)
+async def test_an_animation_arrives_with_a_clip_for_each_row(
+    studio, painter, asked, rows, expected
+):
+    painter.replies.append(rows_of_figures(*rows))
+    changes = await make(studio, ArtRequest(kind="animation", name="it", **asked))
+    shown = details(library(studio), library(studio).find("game/assets/it.png"), [])
+    assert {name: clip["frames"] for name, clip in shown["clips"].items()} == expected
+    assert shown["hitbox"]["h"] == 18 and shown["anchor"]["y"] == 0.95
+    assert any("shared evenly" in note for note in changes.notes) == (len(rows) == 3)
+    if "die" in expected:
+        assert not shown["clips"]["die"]["loop"] and "row 2: die" in painter.requests[0]["prompt"]

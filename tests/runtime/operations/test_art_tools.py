@@ -3,6 +3,7 @@
 from playloom.runtime.imaging.edits import enlarge
 
 from tests.runtime.starters.playing import save
+from tests.support import art_files
 from tests.support.endpoint import Say, call
 from tests.support.figures import with_clips
 from tests.support.pixel_art import encode, load, over, sprite
@@ -58,3 +59,20 @@ def test_an_agent_is_shown_a_figures_clips(studio):
     listing, show = done.events("tool.finished")
     assert listing["output"].endswith("frames in elf.clips.json") and "\n" not in listing["output"]
     assert "move (4 frames" in show["output"] and show["images"][0]["name"] == "clips of elf"
+
+
+def test_an_agent_imports_a_sheet_and_a_map_and_sees_the_map(studio):
+    studio.create({"art/keep": ""})
+    own = {"tiles.png": art_files.TILE_SHEET, "tiles.tsx": art_files.tsx()}
+    art_files.save(studio.root / "art", own | {"cave.tmx": art_files.tmx()})
+    done = studio.ask(
+        call("assets", action="import", path="art/tiles.png", to="--grid 4x1 --clips spin"),
+        call("assets", action="show", path="assets/tiles.png"),
+        call("assets", action="import", path="art/cave.tmx"),
+        call("assets", action="show", path="cave"),
+        call("edit_art", path="cave", action="flip"),
+        Say("Done."),
+    )
+    _, sheet, _, cave, edit = done.events("tool.finished")
+    assert "spin (4 frames" in sheet["output"] and "Layers: ground (5 tiles)" in cave["output"]
+    assert len(cave["images"]) == 1 and "is a map" in edit["output"]
