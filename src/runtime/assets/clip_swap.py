@@ -1,13 +1,16 @@
 """Works out the files of a swap in which either asset has clips."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from ..imaging import sprite_edits as edit
 from ..imaging.files import Pixels, png
+from ..imaging.formats.atlas_json import frame_entries, page_for
 from ..imaging.sheets import Sprite, pack
 from ..records.errors import EXPECTED, UsageError
 from ..records.messages import Json
@@ -21,6 +24,7 @@ from .saving import NewAsset, in_game
 from .uses import naming_files
 
 _MAX_NAMED = 12
+_NAMES_CLIPS = re.compile(rb'"clips"|"frameTags"\s*:\s*\[\s*\{')
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,10 @@ def _clips_to_keep(library: Library, new: Asset, old: Asset) -> Sprite | None:
     if not sprite or not _is_figure(sprite):
         return None
     # Frames that no clip names may be unrelated things, so for a still the user names the frame.
-    is_unnamed = library.atlas(old.path) and [*sprite.traits.clips] == [ONLY_CLIP]
+    atlas = library.atlas(old.path)
+    is_unnamed = atlas and (
+        [*sprite.traits.clips] == [ONLY_CLIP] or not _NAMES_CLIPS.search(library.read(atlas))
+    )
     return None if is_unnamed and new.kind != "animation" else sprite
 
 
@@ -92,7 +99,8 @@ def _over_clips(
         sprite = edit.with_traits(sprite, facing=before.traits.facing)
     matched = matching.with_names_of(sprite, before)
     notes += _clip_notes(matched, new)
-    layout = _foreign_layout(library, atlas) if atlas else None
+    is_described = atlas and f"{CLIPS}.json" not in library.companions(old.path)
+    layout = _foreign_layout(library, atlas) if atlas and is_described else None
     has_all = after and after.frames.keys() >= before.frames.keys()
     if layout and has_all and library.atlas(new.path) and not (turned or notes or fit):
         return StandIn(library.copy(new, old.path))
@@ -149,7 +157,10 @@ def _foreign_layout(library: Library, atlas: str) -> Json | None:
     """The JSON of another program, or of an even sheet, whose own keys the game may read."""
     with suppress(*EXPECTED, ValueError):
         data: Json = json.loads(library.read(atlas))
-        return None if "clips" in data else data
+        is_packed = "clips" in data and not any(
+            "duration" in each for each in frame_entries(data).values()
+        )
+        return None if is_packed else data
     return None
 
 
@@ -161,8 +172,7 @@ def _in_layout(
         name: fitting.letterboxed(sprite.frames[name], *each.shape[1::-1])
         for name, each in before.frames.items()
     }
-    listed = data["frames"]
-    entries = listed if isinstance(listed, dict) else {e["filename"]: e for e in listed}
+    entries = frame_entries(page_for(data, Path(old.path).name))
     boxes = {name: tuple(int(entries[name]["frame"][key]) for key in "xywh") for name in frames}
     is_whole = all(boxes[name][2:] == each.shape[1::-1] for name, each in frames.items())
     is_upright = not any(entry.get("rotated") for entry in entries.values())

@@ -1,6 +1,7 @@
 """Fits a picture in place of another: to its size, or into the frames of its sheet."""
 
 import json
+import posixpath
 import re
 from contextlib import suppress
 
@@ -9,6 +10,7 @@ import numpy as np
 from ..imaging.clip_sheets import cropped_alike
 from ..imaging.edits import crop, resize
 from ..imaging.files import Pixels, decode, png, read_bytes
+from ..imaging.formats.atlas_json import frame_entries, page_for
 from ..imaging.frame_grid import find_frame_grid
 from ..records.assets import OWN, Origin
 from ..records.errors import EXPECTED, UsageError
@@ -37,9 +39,9 @@ def frames(library: Library, sheet: Asset) -> dict[str, Json]:
     if not (atlas := library.atlas(sheet.path)):
         return {}
     try:
-        listed = json.loads(read_bytes(library.project.root / atlas))["frames"]
-        return dict(listed) if isinstance(listed, dict) else {f["filename"]: f for f in listed}
-    except (ValueError, LookupError, TypeError):
+        data = json.loads(read_bytes(library.project.root / atlas))
+        return frame_entries(page_for(data, posixpath.basename(sheet.path)))
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise UsageError(f"{atlas} does not list its frames by name.") from None
 
 

@@ -28,7 +28,7 @@ from ..workspace.storage.objects import digest
 from .licences import folder_origins
 from .saving import RECORDS, NewAsset, in_game, in_project
 
-Kind = Literal["picture", "animation", "map", "sound"]
+Kind = Literal["picture", "animation", "sound", "map"]
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif")
 _MADE = (".json", ".woff", "-licence.txt")
 SOUNDS = (".wav", ".ogg", ".mp3")

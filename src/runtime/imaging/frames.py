@@ -3,11 +3,12 @@
 import io
 import json
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
-from ..records.sprites import Box, Clip, Direction, Point, Traits
+from ..records.sprites import ONLY_CLIP, Box, Clip, Direction, Point, Traits
 from .edits import bounds, crop, enlarge
 from .files import Floats, Pixels, UnsuitablePicture, check_size, png
 from .steps import Anchor
@@ -59,9 +60,9 @@ def atlas(
     frames: list[Pixels],
     times: list[int],
     pivot: tuple[float, float],
-    clips: dict[str, Clip],
-    facing: Direction | None,
-    names: list[str],
+    clips: dict[str, Clip] | None = None,
+    facing: Direction | None = None,
+    names: Sequence[str] = (),
 ) -> dict[str, bytes]:
     """Returns an even sprite sheet, its JSON for Phaser's `load.atlas`, and a GIF preview.
 
@@ -85,6 +86,7 @@ def atlas(
             "duration": time,
             **({"name": names[index]} if names else {}),
         }
+    clips = clips or {ONLY_CLIP: Clip(frames=tuple(entries), times=tuple(times))}
     posed = [frames[int(name)] for name in next(iter(clips.values())).frames]
     anchor = Point(x=pivot[0], y=pivot[1])
     traits = Traits(clips=clips, facing=facing, anchor=anchor, hitbox=_hitbox(posed))

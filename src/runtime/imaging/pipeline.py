@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .formats.named_frames import NamedFrames
 
 DEFAULT_FPS = 10
+SMALLEST_FRAME = 3
 ANIMATION_COLOURS = 64
 """Snapped frames each have their own noise, which would flicker without one palette."""
 HOLES_KEPT = (
@@ -123,7 +124,7 @@ class _Pipeline:
             frames = [self._crop_and_cut_out(frame) for frame in frames]
         if len(frames) == 1:
             named = None
-            frames = self._slice(self._snap(frames[0]))
+            frames = self._snapped_pieces(frames[0])
             times = [0] * len(frames)
         else:
             frames = self._snap_together(frames)
@@ -197,6 +198,15 @@ class _Pipeline:
                 self.facts |= {"columns": columns, "rows": rows, "confidence": confidence}
                 return snapped.pixels
         return pixels
+
+    def _snapped_pieces(self, sheet: Pixels) -> list[Pixels]:
+        """Evenly spaced frames can pass for the cells of enlarged art, and would become dots."""
+        pieces = self._slice(self._snap(sheet))
+        if self.pitch and max(max(each.shape[:2]) for each in pieces) < SMALLEST_FRAME:
+            self.pitch = None
+            self.facts.clear()
+            return self._slice(sheet)
+        return pieces
 
     def _snap_together(self, frames: list[Pixels]) -> list[Pixels]:
         """Snaps all the frames or none, so that they stay at one scale."""

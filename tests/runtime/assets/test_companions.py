@@ -145,7 +145,8 @@ def test_a_still_that_was_painted_over_can_take_the_place_of_its_clips(bench):
 
 def test_an_atlas_with_no_clips_plays_as_one(bench):
     files = atlas(list(figure().frames.values())[:3], [50, 60, 70], (0.5, 0.9))
-    bench.write({"game/old.png": files[".png"], "game/old.json": b"\xef\xbb\xbf" + files[".json"]})
+    old = json.dumps({key: json.loads(files[".json"])[key] for key in ("frames", "meta")}).encode()
+    bench.write({"game/old.png": files[".png"], "game/old.json": b"\xef\xbb\xbf" + old})
     found = shown(bench, "old")
     assert [clip["times"] for clip in found["clips"].values()] == [[50, 60, 70]]
     assert found["anchor"] == {"x": 0.5, "y": 0.9}

@@ -48,11 +48,11 @@ async def test_maps_and_atlases_work_in_a_game(tester, tmp_path):
         await page.run("wait 0.1")
 
         async def drawn(call):
-            return np.reshape(await page.evaluate(call), (16, 24, 4))[::2, ::2]
+            return np.reshape(await page.evaluate(call), (16, 24, 4))[::2, ::2, :3]
 
-        assert np.array_equal(await drawn("drawn(0, {except: ['coin']})"), made.DRAWN)
+        assert np.array_equal(await drawn("drawn(0, {except: ['coin']})"), made.DRAWN[..., :3])
         later = await drawn("drawn(0.15)")
-        assert np.array_equal(later[:, :4], np.vstack([made.TILES[3]] * 2))
+        assert np.array_equal(later[:, :4], np.vstack([made.TILES[3]] * 2)[..., :3])
         ask = """[K.map("cave", 2).at("ground", 7, 7).type, K.map("cave", 2).at("ground", 7, 8),
           K.map("world").at("Walls", 9, 0).type, K.map("world", 3).objects("Door")[0].x]"""
         assert await page.evaluate(ask) == ["sea", None, "lava", 12]

@@ -86,7 +86,7 @@ def sprite_from(data: Json, pages: Sequence[Page], name: str) -> Sprite:
         frames, entries = {}, {}
         pixels, number = Budget(MAX_PIXELS, "pixels in all"), Budget(MAX_FRAMES, "frames")
         for page in pages:
-            for title, entry in _entries(page.data).items():
+            for title, entry in frame_entries(page.data).items():
                 size = entry.get("sourceSize") or entry["frame"]
                 number.spend(1, name)
                 pixels.spend(round(size["w"]) * round(size["h"]), name)
@@ -96,12 +96,14 @@ def sprite_from(data: Json, pages: Sequence[Page], name: str) -> Sprite:
 
 def boxes_in(pages: Sequence[Page]) -> dict[str, Box]:
     """Where each frame lies in its picture."""
-    return {name: _box(entry) for page in pages for name, entry in _entries(page.data).items()}
+    return {name: _box(entry) for page in pages for name, entry in frame_entries(page.data).items()}
 
 
 def on_one_pivot(sprite: Sprite, pages: Sequence[Page]) -> Sprite:
     """Frames that each have their own pivot, moved so that one anchor serves for all."""
-    pivots = {name: _pivot(each) for page in pages for name, each in _entries(page.data).items()}
+    pivots = {
+        name: _pivot(each) for page in pages for name, each in frame_entries(page.data).items()
+    }
     if len(set(pivots.values())) == 1:
         return sprite
     sizes = np.array([each.shape[1::-1] for each in sprite.frames.values()])
@@ -117,7 +119,8 @@ def on_one_pivot(sprite: Sprite, pages: Sequence[Page]) -> Sprite:
     return Sprite(frames, sprite.traits.model_copy(update={"anchor": anchor}))
 
 
-def _entries(page: Json) -> dict[str, Json]:
+def frame_entries(page: Json) -> dict[str, Json]:
+    """By name, from the hash or the array form."""
     if isinstance(listed := page["frames"], dict):
         return listed
     names = [str(entry.get("filename", "")) for entry in listed]

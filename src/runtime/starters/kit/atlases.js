@@ -82,7 +82,8 @@
     const [first = [], ...others] = clips.map(([name]) => words(name).slice(0, -1));
     let shared = 0;
     for (const [index, word] of first.entries()) {
-      if (ACTIONS.includes(bare(word).toLowerCase()) || others.some((o) => o[index] !== word)) break;
+      if (ACTIONS.includes(bare(word).toLowerCase())) break;
+      if (others.some((each) => each[index] !== word)) break;
       if (others.length || word.includes("/")) shared = index + 1;
     }
     const names = clips.map(([name]) => words(name).slice(shared).join("") || "default");
@@ -125,7 +126,8 @@
     const hitbox = box?.w && box.h ? box : undefined;
     if (!held) return { hitbox };
     const { bounds, pivot = { x: bounds.w / 2, y: bounds.h / 2 } } = held;
-    return { hitbox, anchor: { x: (bounds.x + pivot.x) / size.w, y: (bounds.y + pivot.y) / size.h } };
+    const anchor = { x: (bounds.x + pivot.x) / size.w, y: (bounds.y + pivot.y) / size.h };
+    return { hitbox, anchor };
   }
 
   /** @param {any} atlas @param {Map<string, Frame>} frames */
@@ -159,6 +161,7 @@
     }
     if (atlas.clips || atlas.tileset) return { clips: {}, ...atlas, frames };
     const [first] = frames.values();
-    return { ...sliced(atlas.meta?.slices ?? [], first.sourceSize), ...impliedClips(atlas, frames), frames };
+    const boxes = sliced(atlas.meta?.slices ?? [], first.sourceSize);
+    return { ...boxes, ...impliedClips(atlas, frames), frames };
   };
 }

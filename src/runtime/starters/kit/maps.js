@@ -143,13 +143,14 @@
     function visible() {
       const { width, height } = g.canvas;
       const back = g.getTransform().inverse();
-      const corners = [0, width].flatMap((x) => [0, height].map((y) => back.transformPoint({ x, y })));
+      const screen = [0, width].flatMap((x) => [0, height].map((y) => ({ x, y })));
+      const corners = screen.map((corner) => back.transformPoint(corner));
       const [xs, ys] = [corners.map((each) => each.x), corners.map((each) => each.y)];
       const [x, y] = [Math.min(...xs), Math.min(...ys)];
       return { x, y, w: Math.max(...xs) - x, h: Math.max(...ys) - y };
     }
 
-    /** @type {(at: number, step: number, from: number, length: number, repeats: boolean) => number[]} */
+    /** @type {(at: number, step: number, from: number, span: number, on: boolean) => number[]} */
     const copies = (at, step, from, length, repeats) => {
       const first = at + Math.floor((from - at) / step) * step;
       const count = Math.ceil(length / step) + 1;
@@ -203,7 +204,7 @@
         g.restore();
       },
 
-      /** Copies, in world units, of those with this type or name, or of all. @param {string} [kind] */
+      /** Copies in world units: of those with this type or name, or all. @param {string} [kind] */
       objects(kind) {
         const all = map.layers.flatMap((each) => each.objects);
         const found = all.filter((each) => !kind || each.type === kind || each.name === kind);
@@ -227,9 +228,11 @@
           throw new Error(`The layer "${wanted}" of "${name}" has no grid of square cells.`);
         }
         const column = Math.floor((x / scale - left) / grid.size.w) - grid.start[0];
-        const value = grid.cells[Math.floor((y / scale - top) / grid.size.h) - grid.start[1]]?.[column];
+        const row = Math.floor((y / scale - top) / grid.size.h) - grid.start[1];
+        const value = grid.cells[row]?.[column];
         if (!value) return null;
-        const { type = "", properties = {} } = grid.names ? { type: grid.names[value] } : map.tiles[value];
+        const about = grid.names ? { type: grid.names[value], properties: {} } : map.tiles[value];
+        const { type = "", properties = {} } = about;
         return { value, type, properties };
       },
     };

@@ -81,8 +81,9 @@ def test_groups_objects_templates_and_properties(read):
       </properties></object></objectgroup>"""
     hidden = tile_layer(more='visible="0" opacity="0.5" offsetx="1"')
     group = f'<group name="g" opacity="0.5" offsetx="10">{hidden}{objects}</group>'
-    coin = f"""<template><tileset firstgid="1" source="tiles.tsx"/><object type="coin" gid="{2 | H}">
-      <properties><property name="spins" type="bool" value="true"/></properties></object></template>"""
+    coin = f"""<template><tileset firstgid="1" source="tiles.tsx"/>
+      <object type="coin" gid="{2 | H}"><properties>
+      <property name="spins" type="bool" value="true"/></properties></object></template>"""
     ground, things = read(tmx(group), coin_tx=coin)[0].map.layers
     assert (ground.name, ground.visible, ground.opacity) == ("g/ground", False, 0.25)
     assert ground.tiles[0] == (11, 0, 1, 0)

@@ -21,7 +21,7 @@ def read(*frames, **header):
 
 
 def corner(*chunks, **header):
-    return tuple(read(chunks, **header).frames["0"][0, 0])
+    return tuple(read(chunks, **header).frames["0"][0, 0].tolist())
 
 
 def test_grey_and_indexed_pixels_keep_their_transparency():
@@ -59,20 +59,21 @@ def test_opacity_multiplies_and_a_group_has_one_only_where_the_file_says_so():
         (9, (180, 114, 89)),
         (10, (153, 51, 153)),
         (11, (173, 133, 173)),
-        (12, (39, 141, 192)),
-        (13, (204, 102, 51)),
-        (14, (39, 141, 192)),
-        (15, (216, 114, 63)),
+        (12, (65, 142, 218)),
+        (13, (167, 114, 87)),
+        (14, (95, 135, 175)),
+        (15, (105, 35, 0)),
         (16, (255, 255, 255)),
         (17, (153, 0, 0)),
         (18, (255, 170, 64)),
     ],
 )
 def test_blend_modes(mode, expected):
-    under, over = flat((204, 102, 51, 255)), flat((51, 153, 204, 255))
+    colour = (20, 60, 100, 255) if 12 <= mode <= 15 else (51, 153, 204, 255)
+    under, over = flat((204, 102, 51, 255)), flat(colour)
     layers = layer(), layer(mode=mode)
     assert corner(*layers, cel(0, under), cel(1, over))[:3] == pytest.approx(expected, abs=1)
-    assert corner(*layers, cel(1, over)) == (51, 153, 204, 255)
+    assert corner(*layers, cel(1, over)) == colour
 
 
 def test_cels_are_placed_linked_and_ordered():

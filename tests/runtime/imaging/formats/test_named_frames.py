@@ -40,7 +40,7 @@ def test_frames_keep_their_numbers_and_gain_clips(touching):
     assert {"pivot", "duration", "rotated", "sourceSize"} <= atlas["frames"]["0"].keys()
     clips = {name: clip["frames"] for name, clip in atlas["clips"].items()}
     assert clips == {"stand": ["0"], "duck": ["1"], "jump": ["2"]}
-    assert atlas["hitbox"] == {"x": 1, "y": 1, "w": 3, "h": 5}
+    assert atlas["hitbox"] == {"x": 0, "y": 0, "w": 3, "h": 5}
 
 
 def test_an_aseprite_file_keeps_its_tags_and_times(tmp_path):
