@@ -69,7 +69,9 @@ def _foreign_boxes(data: bytes, name: str) -> dict[str, tuple[int, int, int, int
     """Where another program's frames lie. Its JSON is the game's to read, so they stay there."""
     try:
         atlas = json.loads(data)
-        if atlas.get("meta", {}).get("app") == "playloom":
+        meta = atlas.get("meta", {})
+        # With no size, it describes a user's own sheet, which the game may cut by its grid.
+        if meta.get("app") == "playloom" and "size" in meta:
             Atlas.model_validate(atlas)
             return {}
         listed, boxes = atlas["frames"], {}

@@ -34,7 +34,8 @@ def apply_style(library: Library, style: Style) -> Changes:
     originals: dict[str, NewAsset] = {}
     left, problems = [], []
     for asset in _loaded_pictures(library):
-        if asset.origin.inputs.get("raw") or not asset.path.lower().endswith(".png"):
+        is_raw = asset.origin.inputs.get("raw") or asset.kind == "map"
+        if is_raw or not asset.path.lower().endswith(".png"):
             left.append(posixpath.basename(asset.path))
             continue
         try:
@@ -45,7 +46,7 @@ def apply_style(library: Library, style: Style) -> Changes:
             continue
         if new.files != now.files:
             changed.append(new)
-    notes = [f"Left as they are, being raw or not PNG: {first_few(left)}."] if left else []
+    notes = [f"Left as they are, being raw, maps or not PNG: {first_few(left)}."] if left else []
     if not changed:
         return Changes(
             "The game's pictures are in its style.", {}, tuple(notes), False, tuple(problems)

@@ -10,6 +10,8 @@ from PIL import Image
 from playloom.runtime.assets.atlases import sprite_of
 from playloom.runtime.assets.details import detail_rows, details
 from playloom.runtime.assets.library import Library
+from playloom.runtime.assets.style import Style
+from playloom.runtime.assets.style_applying import apply_style
 from playloom.runtime.operations.context import Context
 from playloom.runtime.operations.manage_assets import ImportAssets
 from playloom.runtime.records.errors import UsageError
@@ -204,3 +206,13 @@ async def test_a_pack_is_converted_beside_its_own_files(desk, zipped):
     maps = {each.stem: each.licence for each in Library(desk.project).search(kind="map")}
     assert maps == dict.fromkeys(["cave.map", "w-a.map", "w-b.map"], "CC0-1.0")
     assert not (await desk.take({}, name)).files
+
+
+async def test_a_new_style_keeps_a_map_and_the_layout_of_a_plain_sheet(desk):
+    await desk.take(MAP, "maps/cave.tmx")
+    await desk.take({"a.png": noise(0, 48, 16)}, "a.png", options="--grid 3x1")
+    loads = 'fetch("assets/cave/maps/cave.map.json"); fetch("assets/a.json")'
+    save(desk.project.game, {"index.html": f"<script>{loads}</script>"})
+    done = apply_style(Library(desk.project), Style(palette=("#000000", "#ffffff")))
+    assert not any(".map." in path for path in done.files) and "cave.map.png" in done.notes[0]
+    assert done.files["game/assets/a.json"] == (desk.assets / "a.json").read_bytes()
