@@ -58,7 +58,7 @@ async def import_assets(
     problems: list[str] = []
     notes: list[str] = []
     licences, brought = set(), set[Path]()
-    paths = [source.expanduser() for source in sources]
+    paths = [source.expanduser().absolute() for source in sources]
     for source in sorted(paths, key=lambda path: path.suffix.lower() == ".json"):
         if source.suffix.lower() == ".json" and source.resolve() in brought:
             continue
