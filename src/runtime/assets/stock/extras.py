@@ -51,6 +51,7 @@ def make_extra(text: str, look: Look, setting: Setting | None) -> Iterator[MadeA
 def _sheet(path: str, sprite: Sprite, origin: Origin, palette: tuple[str, ...]) -> NewAsset:
     sheet, atlas = pack(sprite)
     sheet = recolour(sheet, parse_palette(palette)) if palette else sheet
-    return NewAsset(
-        path, png(with_fewer_colours(Image.fromarray(sheet), 256)), origin, {".json": atlas}
-    )
+    picture = Image.fromarray(sheet)
+    if not (sprite.traits.pixel or sprite.traits.slices):
+        picture = with_fewer_colours(picture, 64)
+    return NewAsset(path, png(picture), origin, {".json": atlas})
