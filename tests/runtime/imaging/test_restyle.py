@@ -59,6 +59,13 @@ def test_flat_art_gets_one_outline_and_light_from_the_upper_left(finish):
         assert cell_of([made]) == finish.cell
 
 
+def test_a_darker_part_in_the_middle_is_no_shadow():
+    frame = ball()
+    frame[40:56, 40:56, :3] = frame[40:56, 40:56, :3] * 0.7
+    made = one(frame, SMOOTH)
+    assert made[68, 66, :3].sum() < frame[68, 66, :3].sum()
+
+
 def test_art_with_its_own_shading_keeps_it():
     frame = ball()
     frame[48:, :, :3] = frame[48:, :, :3] * 0.7

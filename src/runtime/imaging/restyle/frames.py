@@ -49,21 +49,21 @@ def restyle(
     ink = parse_colour(finish.outline) if finish.outline and role != "surface" else None
     ink = ink if thinnest >= width * _FEWEST_CELLS else None
     old = edges.outline_of(frames.values(), ink) if ink else None
-    is_plain = is_flat(_together(frames))
+    is_plain = is_flat(max(frames.values(), key=lambda frame: int(frame[..., 3].sum())))
     is_done = old == ink and finish.palette and _keeps_to(frames, finish.palette)
     if finish.light and role == "subject" and is_plain and not is_done:
         frames = _each(frames, lambda frame: shaded(frame, bool(finish.cell)))
     is_bare = ink and not old and role == "subject"
     if is_bare and is_new and not traits.hitbox and not _all_have_room(frames, width):
         frames = _each(frames, lambda frame: edges.shrunk(frame, width))
+    if ink and old:
+        frames = _each(frames, lambda frame: edges.recoloured(frame, old, ink, width + 2))
     if finish.cell:
         frames = _as_cells(frames, finish, role, ink if is_bare or old else None, bool(old))
         return Sprite(frames, traits.model_copy(update={"pixel": finish.cell}))
     if finish.palette and not _keeps_to(frames, finish.palette):
         frames = _each(frames, lambda frame: _in_palette(frame, finish.palette, is_plain))
-    if ink and old:
-        frames = _each(frames, lambda frame: edges.recoloured(frame, old, ink, width + 1))
-    elif ink and is_bare:
+    if ink and is_bare:
         draw = edges.outlined_outside if _all_have_room(frames, width) else edges.outlined_inside
         frames = _each(frames, lambda frame: draw(frame, ink, width))
     return Sprite(frames, traits)

@@ -70,15 +70,20 @@ def shaded(pixels: Pixels, pixel: bool) -> Pixels:
 
 
 def is_flat(pixels: Pixels) -> bool:
-    """Whether a few plain fills cover it, and none is the shadow of another."""
-    solid = np.ascontiguousarray(pixels[pixels[..., 3] == 255])
-    packed, counts = np.unique(solid.view("<u4"), return_counts=True)
-    common = counts >= len(solid) * 0.015
-    if not len(solid) or counts[common].sum() < len(solid) * 0.8:
+    """Whether a few plain fills cover it, and none lies below or beside another as its shadow."""
+    solid = pixels[..., 3] == 255
+    packed, where, counts = np.unique(
+        np.ascontiguousarray(pixels[solid]).view("<u4"), return_inverse=True, return_counts=True
+    )
+    common = counts >= counts.sum() * 0.015
+    if counts[common].sum() <= counts.sum() * 0.8:
         return False
-    fills = packed[common].view(np.uint8).reshape(-1, 4)[:, :3].astype(float)
-    fills = fills[fills.max(1) >= 80]
+    fills = packed.view(np.uint8).reshape(-1, 4)[:, :3].astype(float)
+    common &= fills.max(1) >= 80
+    fills = fills[common]
     chroma = fills - fills.mean(1, keepdims=True)
     hues = chroma / np.maximum(np.linalg.norm(chroma, axis=1, keepdims=True), 1)
     ratios = fills.sum(1)[:, None] / fills.sum(1)
-    return not ((hues @ hues.T > 0.95) & (ratios > 0.6) & (ratios < 0.93)).any()
+    y, x = ((np.bincount(where.ravel(), along) / counts)[common] for along in solid.nonzero())
+    apart = np.maximum(y[:, None] - y, np.abs(x[:, None] - x)) > np.sqrt(counts.sum()) * 0.1
+    return not ((hues @ hues.T > 0.95) & (ratios > 0.6) & (ratios < 0.93) & apart).any()
