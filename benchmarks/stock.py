@@ -13,6 +13,7 @@ from collections import defaultdict
 import numpy as np
 import soundfile
 from playloom.runtime.assets.stock.backdrops import backdrop
+from playloom.runtime.assets.stock.extras import make_extra
 from playloom.runtime.assets.stock.figures.descriptions import describe
 from playloom.runtime.assets.stock.figures.making import draw_figure
 from playloom.runtime.assets.stock.figures.shading import Finish
@@ -43,6 +44,9 @@ def whole_game(place: Setting, style: Style) -> list[bytes]:
     parts = list(SceneryPainter(place, Look(style=style)).parts("tiles", props=True))
     pictures += [part.image for part in parts]
     clips += [atlas for part in parts for atlas in part.companions.values()]
+    for name in ("effects", "panels"):
+        [made] = make_extra(name, Look(style=style), place)
+        clips += made.asset.files.values()
     sounds = [encode(effect(name)) for name in EFFECTS]
     return [*map(png, pictures), *clips, *sounds, encode(music(place.mood), "ogg")]
 

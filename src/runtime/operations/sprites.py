@@ -28,7 +28,7 @@ class MakeSprites(Operation):
 
     sprites: list[SpriteSpec] = Field([], max_length=48)
     scenery: list[Scenery] = []
-    extras: list[str] = Field([], max_length=48, description="effects, panels, font")
+    extras: list[str] = Field([], max_length=48, description="effects panels font")
     setting: str = Field("", description="forest, space, city...")
     style: Literal["smooth", "pixel", "raw"] | None = None
     palette: list[str] = Field([], description="only these")

@@ -70,6 +70,9 @@ def test_a_style_file_as_a_user_types_it_gives_its_cells_and_outline(run, studio
     write(studio.root, {"art/style.toml": text.encode()})
     (studio.root / "grid.txt").write_text("y=gold\n" + "...yy...\n..yyyy..\nyyyyyyyy\n" * 3)
     assert run("art sprite key cat").exit_code == run("art draw grid.txt").exit_code == 0
+    assert run("art tiles cave").exit_code == run("art backdrop cave --size 160x96").exit_code == 0
+    for name in ("cave-top", "cave-wall", "cave-floor", "cave-near"):
+        assert cell_of([picture(studio, name)]) == 4, name
     for name in ("key", "cat", "grid"):
         assert cell_of([picture(studio, name)]) == 4 and has(picture(studio, name), "800000")
     assert studio.read("art/style.toml").lstrip("\ufeff").startswith("# mine")

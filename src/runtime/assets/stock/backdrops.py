@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PIL import Image
 
 from ...records.errors import UsageError
-from .canvas import Canvas
+from .canvas import CELL, Canvas
 from .scene_settings import Setting
 from .scenes import built, country, remote
 
@@ -22,7 +22,12 @@ class Layer:
 
 
 def backdrop(
-    setting: Setting, width: int = 960, height: int = 540, style: str = "smooth", seed: int = 0
+    setting: Setting,
+    width: int = 960,
+    height: int = 540,
+    style: str = "smooth",
+    seed: int = 0,
+    cell: int = CELL,
 ) -> list[Layer]:
     """Returns the layers from back to front. Each has the full size, and repeats sideways."""
     if not (64 <= width <= 4096 and 64 <= height <= 4096 and 1 / 4 <= width / height <= 8):
@@ -32,7 +37,9 @@ def backdrop(
         )
     scale = min(width, height) / 540
     canvases = [
-        Canvas(width / scale, height / scale, f"{setting.name} {name} {seed}", style == "pixel")
+        Canvas(
+            width / scale, height / scale, f"{setting.name} {name} {seed}", style == "pixel", cell
+        )
         for name in SPEEDS
     ]
     _PAINTERS[setting.name](setting.palette, *canvases)

@@ -165,7 +165,13 @@ def _prop(
     place = setting or scene_settings()["meadow"]
     tint = hex_colour(parse_colour(spec.tint)) if spec.tint else ""
     drawn = one_prop(
-        kind, terrain(place.name), place.palette.ink, spec.size or _SIZE, look.style, tint
+        kind,
+        terrain(place.name),
+        place.palette.ink,
+        spec.size or _SIZE,
+        look.style,
+        tint,
+        look.cell,
     )
     sheet, atlas = pack(drawn)
     still = _limited(Image.fromarray(drawn.frames[drawn.traits.clips[state].frames[0]]), look)
@@ -179,7 +185,10 @@ def _prop(
 def _own_tiles(spec: SpriteSpec, fill: Fill | None, look: Look) -> Iterator[MadeAsset]:
     if sum(map(bool, (fill, spec.svg, spec.grid))) != 1:
         raise UsageError("Give the fill to join as one of svg, grid and stock (a picture's path).")
-    grid, join = tile_grid(spec.size or look.tile, look.style), read_join(spec.join)
+    grid, join = (
+        tile_grid(spec.size or look.tile, look.style, cell=look.tile_cell),
+        read_join(spec.join),
+    )
     part = sheet_part(spec.name, joined(read_fill(spec, fill, grid.size), grid, *join), flat=False)
     origin = fill.origin if fill else Origin(source="drawn", licence=OWN)
     part, asked = (
@@ -231,7 +240,7 @@ def _sheet(
     pictures, patches = [], []
     for asset in assets:
         image = Image.open(io.BytesIO(asset.content)).convert("RGBA")
-        if ".json" in asset.companions and "scenery" not in asset.origin.inputs:
+        if ".json" in asset.companions and "sprites" in asset.origin.inputs:
             patches.append(
                 sample_patch(
                     unpack(np.asarray(image), Atlas.model_validate_json(asset.companions[".json"]))

@@ -74,7 +74,9 @@ class SceneryPainter:
 
     @cached_property
     def layers(self) -> list[Layer]:
-        return backdrop(self.setting, *self.look.screen, self.look.style, self.look.seed)
+        return backdrop(
+            self.setting, *self.look.screen, self.look.style, self.look.seed, self.look.cell
+        )
 
     @cached_property
     def side(self) -> Sprite:
@@ -89,17 +91,27 @@ class SceneryPainter:
         return self.some_props(())
 
     def tileset(self, view: Literal["side", "top"], roles: Collection[str] = ()) -> Sprite:
-        return tileset(self.land, view, self.look.tile, self.look.style, self.look.seed, roles)
+        return tileset(
+            self.land,
+            view,
+            self.look.tile,
+            self.look.style,
+            self.look.seed,
+            roles,
+            self.look.tile_cell,
+        )
 
     def some_props(self, names: Collection[str]) -> Sprite:
-        grid = tile_grid(self.look.tile, self.look.style)
+        grid = tile_grid(self.look.tile, self.look.style, cell=self.look.tile_cell)
         return setting_props(self.land, self.setting.palette.ink, grid, names)
 
     def floor(self) -> Image.Image:
         if self.land.floor != "stars":
-            return floor(self.land, self.look.style, self.look.seed)
+            return floor(self.land, self.look.style, self.look.seed, self.look.tile_cell)
         palette, pixel = self.setting.palette, self.look.style == "pixel"
-        c = Canvas(_FLOOR, _FLOOR, f"{self.setting.name} floor {self.look.seed}", pixel)
+        c = Canvas(
+            _FLOOR, _FLOOR, f"{self.setting.name} floor {self.look.seed}", pixel, self.look.cell
+        )
         c.band(0, _FLOOR, mix(palette.sky, palette.horizon, 0.15))
         nebula(c, palette)
         stars(c, palette.light, 1)
@@ -108,7 +120,7 @@ class SceneryPainter:
     def block(self) -> Image.Image:
         """The crate, filling a tile."""
         size, style = self.look.tile, self.look.style
-        grid = tile_grid(size, style, size)
+        grid = tile_grid(size, style, size, self.look.tile_cell)
         crate = one_prop(
             "crate", self.land, self.setting.palette.ink, grid.side, style, cell=1, units=18
         )
@@ -117,7 +129,9 @@ class SceneryPainter:
 
     def tiles(self) -> dict[str, Image.Image]:
         """Single tiles, for a game that joins none."""
-        made = single_tiles(self.land, self.look.tile, self.look.style, self.look.seed)
+        made = single_tiles(
+            self.land, self.look.tile, self.look.style, self.look.seed, self.look.tile_cell
+        )
         return {
             name: Image.fromarray(made[name]) if name in made else self.block()
             for name in _TILE_USES

@@ -33,7 +33,7 @@ class SpriteSpec(Spec):
     grid: str = Field(
         "", description="lines: `k=#223 r=red`, then a row of pixels each; . is clear"
     )
-    size: int | None = Field(None, description="width; default 96")
+    size: int | None = Field(None, description="width; default 96, or the svg's own from 48 up")
     facing: Literal["left", "right", "up", "down"] | None = None
     tint: str = Field("", description="repaint in this colour")
     view: Literal["side", "top", "portrait"] | None = None
@@ -95,6 +95,11 @@ class Look:
     """What the project's style does to a drawing."""
     raw: bool = False
     """Drawings stay just as they were drawn."""
+
+    @property
+    def tile_cell(self) -> int:
+        """Outside a style, a tile's cells grow with it."""
+        return self.cell if self.finish else 0
 
 
 @dataclass(frozen=True)

@@ -27,10 +27,10 @@ _VARIANTS = 8
 _ABOVE, _RIGHT, _LEFT = 1, 4, 64
 
 
-def tile_grid(size: int, style: str, most: int = MAX_JOINED) -> Grid:
+def tile_grid(size: int, style: str, most: int = MAX_JOINED, cell: int = 0) -> Grid:
     if not 8 <= size <= 512:
         raise UsageError(f"A tile is 8 to 512 pixels wide, not {size}.")
-    return Grid(min(size, most), style == "pixel")
+    return Grid(min(size, most), style == "pixel", cell)
 
 
 @dataclass(frozen=True)
@@ -182,9 +182,10 @@ def tileset(
     style: str = "smooth",
     seed: int = 0,
     only: Collection[str] = (),
+    cell: int = 0,
 ) -> Sprite:
     """With all of the view's roles, or `only` those."""
-    p = _Painter(land, tile_grid(size, style), seed)
+    p = _Painter(land, tile_grid(size, style, cell=cell), seed)
     made = Assembly(p.grid, view)
     for role, paint in _ROLES[view].items():
         if role in only or not only:
@@ -193,10 +194,10 @@ def tileset(
 
 
 def single_tiles(
-    land: Terrain, size: int = 48, style: str = "smooth", seed: int = 0
+    land: Terrain, size: int = 48, style: str = "smooth", seed: int = 0, cell: int = 0
 ) -> dict[str, Pixels]:
     """Tiles for a game that joins none. `fill` and `wall` repeat both ways, the others sideways."""
-    p = _Painter(land, tile_grid(size, style, size), seed)
+    p = _Painter(land, tile_grid(size, style, size, cell), seed)
     ground, edges = p.ground(0).pixels(), p.edges(land.fill)
     return {
         "top": edges.tile(ground, OPEN_ABOVE),
@@ -209,9 +210,12 @@ def single_tiles(
     }
 
 
-def floor(land: Terrain, style: str = "smooth", seed: int = 0) -> Image.Image:
+def floor(land: Terrain, style: str = "smooth", seed: int = 0, cell: int = 0) -> Image.Image:
     """Eight tiles square of the ground from above, with broad patches of light and shade."""
-    p, dice = _Painter(land, tile_grid(48, style), seed), random.Random(f"{land.name} {seed}")
+    p, dice = (
+        _Painter(land, tile_grid(48, style, cell=cell), seed),
+        random.Random(f"{land.name} {seed}"),
+    )
     swatches = [p.liquid(n, n / 6) for n in range(6)] if land.floor == "liquid" else p.floors()
     variants = [s.colour for s in swatches]
     choices = [*variants, *variants[:6] * 2]

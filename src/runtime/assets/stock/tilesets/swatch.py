@@ -67,10 +67,13 @@ class Grid:
 
     size: int
     pixel: bool
+    wanted_cell: int = 0
+    """A style's pixel size. With none, a tile has about `UNITS` cells."""
 
     @cached_property
     def cell(self) -> int:
-        most = max(self.size // UNITS, 1) if self.pixel else 1
+        wanted = min(self.wanted_cell, self.size // 8) or self.size // UNITS
+        most = max(wanted, 1) if self.pixel else 1
         return max(each for each in range(1, most + 1) if self.size % each == 0)
 
     @property
