@@ -72,7 +72,7 @@ class Grid:
 
     @cached_property
     def cell(self) -> int:
-        wanted = min(self.wanted_cell, self.size // 8) or self.size // UNITS
+        wanted = min(self.wanted_cell, self.size // 12) or self.size // UNITS
         most = max(wanted, 1) if self.pixel else 1
         return max(each for each in range(1, most + 1) if self.size % each == 0)
 
