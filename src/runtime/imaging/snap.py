@@ -22,6 +22,8 @@ OCTAVE = (4.6, 10.0)
 MIN_PITCH = 1.9
 MIN_CELLS = 4
 MIN_CONFIDENCE = 0.54
+MIN_CONTRAST = 6
+"""Fainter steps between soft cells are the bands of a gradient."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,13 @@ class Proposal:
         return abs(self.across.pitch / self.down.pitch - 1) < 0.1
 
     @property
+    def is_clear(self) -> bool:
+        """Whether square cells explain nearly every edge, and most of their cuts have one."""
+        anchors = len(self.across.numbers) + len(self.down.numbers)
+        well_filled = self.score > 0.78 and anchors >= 12 and self.contrast > 35
+        return self.is_square and self.share > 0.93 and well_filled
+
+    @property
     def rank(self) -> float:
         return float(self.score * self.evidence**0.05 * (0.85 if self.bilinear else 1))
 
@@ -74,7 +83,7 @@ def snap(pixels: Pixels) -> Snapped:
         likely += filter(_is_likely, pyramid.proposals(bilinear=True))
     for best in sorted(likely, key=lambda each: -each.rank)[:3]:
         shift = 0.5 if best.bilinear else 0  # bilinear anchors are the middles of cells
-        cuts = all_cuts(best.across, width, shift), all_cuts(best.down, height, shift)
+        cuts = all_cuts(best.across, best.down, (width, height), shift)
         if _has_cells(texture(pixels, *cuts), best):
             return Snapped(cell_colours(pixels, *cuts), best.share)
     raise UnsuitablePicture(
@@ -131,7 +140,12 @@ def _is_likely(proposal: Proposal) -> bool:
         return False  # most pictures have edges near every other pixel
     if all(map(_is_on_jpeg_blocks, fits)) and (proposal.bilinear or proposal.contrast < 20):
         return False
-    min_evidence = 8 if share > 0.93 else 20
+    if not proposal.is_square:
+        min_evidence = 12 if share > 0.93 else 20
+    elif proposal.is_clear:
+        min_evidence = 4
+    else:
+        min_evidence = 8 if share > 0.93 else 14 if share > 0.88 else 20
     return proposal.score > 0.48 and share >= MIN_CONFIDENCE and proposal.evidence > min_evidence
 
 
@@ -143,12 +157,22 @@ def _is_on_jpeg_blocks(fit: Fit) -> bool:
 
 def _has_cells(cells: Texture, proposal: Proposal) -> bool:
     """Whether the cells are flat. Smoothly enlarged clouds have regular edges too."""
-    if cells.softness < (0.58 if proposal.share > 0.98 and not proposal.bilinear else 0.3):
+    is_sharp = proposal.share > 0.98 and not proposal.bilinear
+    if cells.softness < (0.3 if not is_sharp else 0.58 if proposal.is_square else 0.45):
         return True
-    if proposal.score < 0.84 * proposal.share and proposal.evidence < 100:
+    if proposal.contrast < MIN_CONTRAST:
+        return False
+    if proposal.is_clear and cells.softness < 1.1 and cells.busyness < 0.15:
+        return True
+    enough = 35 if proposal.share > 0.93 else 100
+    if proposal.score < 0.84 * proposal.share and proposal.evidence < enough:
         return False  # vector art is often drawn on a grid, but few of its lines have an edge
-    if proposal.evidence < (20 if proposal.share > 0.75 else 45):
+    if proposal.evidence < (14 if proposal.share > 0.88 else 20 if proposal.share > 0.75 else 45):
+        return False
+    if not proposal.is_square and proposal.evidence < 45:
         return False
     if proposal.share > 0.9 and not proposal.bilinear:
         return cells.busyness < 0.45
+    if cells.softness < 0.7 and proposal.evidence > 100:
+        return cells.busyness < 0.35
     return cells.softness < 1.02 and cells.busyness < 0.25
