@@ -22,6 +22,8 @@ OCTAVE = (4.6, 10.0)
 MIN_PITCH = 1.9
 MIN_CELLS = 4
 MIN_CONFIDENCE = 0.54
+FAINT = 35
+"""Edges weaker than this may be lost in noise."""
 MIN_CONTRAST = 6
 """Fainter steps between soft cells are the bands of a gradient."""
 
@@ -60,7 +62,7 @@ class Proposal:
     def is_clear(self) -> bool:
         """Whether square cells explain nearly every edge, and most of their cuts have one."""
         anchors = len(self.across.numbers) + len(self.down.numbers)
-        well_filled = self.score > 0.78 and anchors >= 12 and self.contrast > 35
+        well_filled = self.score > 0.78 and anchors >= 12 and self.contrast > FAINT
         return self.is_square and self.share > 0.93 and well_filled
 
     @property
@@ -81,6 +83,9 @@ def snap(pixels: Pixels) -> Snapped:
     likely = [each for each in found if _is_likely(each)]
     if not any(each.share > 0.8 for each in likely):
         likely += filter(_is_likely, pyramid.proposals(bilinear=True))
+    is_faint = all(each.contrast < FAINT for each in found if each.across.pitch < OCTAVE[1])
+    if is_faint and not any(each.share > 0.9 for each in likely):
+        likely += filter(_is_likely, pyramid.proposals(bilinear=False, faint=True))
     for best in sorted(likely, key=lambda each: -each.rank)[:3]:
         shift = 0.5 if best.bilinear else 0  # bilinear anchors are the middles of cells
         cuts = all_cuts(best.across, best.down, (width, height), shift)
@@ -104,13 +109,13 @@ class _Pyramid:
         thumbnail = np.asarray(self._levels[max(len(self._levels) - 3, 0)])
         self._busy = busy_bands(thumbnail), busy_bands(thumbnail.swapaxes(0, 1))
 
-    def proposals(self, bilinear: bool) -> Iterator[Proposal]:
+    def proposals(self, bilinear: bool, faint: bool = False) -> Iterator[Proposal]:
         """Yields proposals from coarse to fine, until one explains nearly all the edges."""
-        finest = MIN_PITCH + 1 if bilinear else MIN_PITCH
+        finest = MIN_PITCH + 1 if bilinear or faint else MIN_PITCH
         for level in reversed(range(len(self._levels))):
             small = np.asarray(self._levels[level]) if level else self._full
             profiles = [
-                profile(oriented, busy, 2**level, bilinear)
+                profile(oriented, busy, 2**level, bilinear, faint)
                 for oriented, busy in zip((small, small.swapaxes(0, 1)), self._busy, strict=True)
             ]
             for pitch in _pitches(profiles, OCTAVE[0] if level else finest):
@@ -164,7 +169,7 @@ def _has_cells(cells: Texture, proposal: Proposal) -> bool:
         return False
     if proposal.is_clear and cells.softness < 1.1 and cells.busyness < 0.15:
         return True
-    enough = 35 if proposal.share > 0.93 else 100
+    enough = 35 if proposal.share > 0.93 and proposal.score > 0.66 else 100
     if proposal.score < 0.84 * proposal.share and proposal.evidence < enough:
         return False  # vector art is often drawn on a grid, but few of its lines have an edge
     if proposal.evidence < (14 if proposal.share > 0.88 else 20 if proposal.share > 0.75 else 45):

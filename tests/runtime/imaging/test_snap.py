@@ -50,6 +50,29 @@ def test_wide_empty_margins_are_counted_and_alpha_is_hard():
     assert share_right(found, truth) > 0.99
 
 
+def test_the_wide_margins_of_a_drifting_grid_are_usually_counted_exactly():
+    art = over(np.pad(sprite(3, 60, 56), ((16, 14), (15, 17), (0, 0))), (90, 160, 200))
+    errors = []
+    for seed in range(6):
+        picture, truth = enlarged(art, Damage(6.4, drift=0.1), np.random.default_rng(seed))
+        errors.append(np.abs(np.subtract(snap(picture).pixels.shape, truth.shape)).sum())
+    assert sum(errors) <= 1
+
+
+@pytest.mark.parametrize("damage", [Damage(3.3), Damage(3.6, blur=0.6)])
+def test_an_icon_of_few_cells_is_a_grid(damage):
+    art = over(np.pad(sprite(4, 9, 9), ((1, 1), (1, 1), (0, 0))), (90, 160, 200))
+    picture, truth = enlarged(art, damage, np.random.default_rng(0))
+    assert snap(picture).pixels.shape == truth.shape
+
+
+def test_faint_art_is_found_under_noise():
+    art = over(sprite(1, 48, 40), (90, 160, 200))
+    art[..., :3] = 120 + art[..., :3] // 12
+    picture, truth = enlarged(art, Damage(6.7, blur=1, noise=3), np.random.default_rng(0))
+    assert snap(picture).pixels.shape == truth.shape
+
+
 @pytest.mark.parametrize(("cut", "columns"), [(3, 32), (7, 31)])
 def test_a_border_cell_counts_when_most_of_it_shows(cut, columns):
     assert snap(enlarge(ART, 10)[:, cut:]).pixels.shape[1] == columns
@@ -80,9 +103,11 @@ def gridless():
     circles = Image.new("RGBA", (400, 400), "white")
     for x, y, radius in rng.integers(20, 300, (9, 3)).tolist():
         ImageDraw.Draw(circles).circle((x, y), radius / 3, (x % 256, y % 256, 90))
+    bands = 100 + np.indices((300, 300)).sum(0) / 10.6
     return {
         "clouds": clouds,
         "jpeg blocks": spoil(ramp, rng, quality=40),
+        "banded gradient": over(np.full((300, 300, 4), 0, np.uint8), bands[..., None]),
         "circles": np.array(circles),
         "noise": over(rng.integers(0, 256, (200, 200, 4), np.uint8), 0),
         "already 1x": sprite(5, 64, 64),

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..files import Floats
 from .edges import BINS
 
-STIFFNESS = 7
+STIFFNESS = 10
 """The cost of an uneven cell, against at most 1 for a cut that lies on an edge."""
 REACH = 0.16
 """How far from a cut, in cells, an edge still belongs to it."""

@@ -36,11 +36,14 @@ class Profile:
     """The step in brightness of a strong edge."""
 
 
-def profile(pixels: NDArray[np.uint8], busy: Mask, scale: int, bilinear: bool) -> Profile:
+def profile(
+    pixels: NDArray[np.uint8], busy: Mask, scale: int, bilinear: bool, faint: bool
+) -> Profile:
     """Profiles the edges along the rows of premultiplied RGBA, in the bands that are `busy`.
 
     Each edge is thinned to its steepest point, so a blurred grid looks like a crisp one. Bilinear
     scaling leaves no steepest point, so the second derivative finds the middles of its cells.
+    To find `faint` edges, the noise is first averaged away.
     """
     rows, length = pixels.shape[:2]
     weights = np.zeros(length * BINS + 1)
@@ -51,14 +54,23 @@ def profile(pixels: NDArray[np.uint8], busy: Mask, scale: int, bilinear: bool) -
         chosen = chosen[useful]
     chosen = chosen[np.linspace(0, len(chosen) - 1, min(len(chosen), MAX_LINES)).astype(int)]
     lines = pixels[chosen].astype(np.int16) + pixels[chosen + 1]
+    if faint:
+        lines += pixels[(chosen - 1).clip(0)]
+        lines += pixels[(chosen + 2).clip(max=rows - 1)]
+        wide = np.pad(lines, ((0, 0), (1, 1), (0, 0)), "edge")
+        lines = wide[:, :-2] + 2 * lines + wide[:, 2:]
     order = 2 if bilinear else 1
-    steps = _CHANNELS / 2 @ np.diff(lines, order, axis=1).reshape(-1, 4).astype("f4").T
+    steps = (
+        _CHANNELS
+        / (16 if faint else 2)
+        @ np.diff(lines, order, axis=1).reshape(-1, 4).astype("f4").T
+    )
     slope = np.zeros((len(chosen), length + 6 - order), "f4")
     slope[:, 3:-3] = np.sqrt(np.einsum("ij,ij->j", steps, steps)).reshape(len(chosen), -1)
     if scale <= 2 and not bilinear:
         _soften_blocks(slope[:, 2:-3], JPEG_BLOCK // scale)
     flat = slope.ravel()
-    floor = min(1 + 4 * float(np.quantile(slope[::3, 3:-3:3], 0.25)), MAX_NOISE)
+    floor = min((0.5 if faint else 1) + 4 * float(np.quantile(slope[::3, 3:-3:3], 0.25)), MAX_NOISE)
     at = np.flatnonzero((flat[1:-1] > np.maximum(flat[:-2], floor)) & (flat[1:-1] >= flat[2:])) + 1
     if not len(at):
         return Profile(weights, 0)
