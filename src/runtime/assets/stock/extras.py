@@ -52,6 +52,6 @@ def _sheet(path: str, sprite: Sprite, origin: Origin, palette: tuple[str, ...]) 
     sheet, atlas = pack(sprite)
     sheet = recolour(sheet, parse_palette(palette)) if palette else sheet
     picture = Image.fromarray(sheet)
-    if not (sprite.traits.pixel or sprite.traits.slices):
-        picture = with_fewer_colours(picture, 64)
+    if not sprite.traits.pixel:
+        picture = with_fewer_colours(picture, 64 if sprite.traits.slices else 40)
     return NewAsset(path, png(picture), origin, {".json": atlas})
