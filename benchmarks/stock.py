@@ -5,10 +5,13 @@ python -m benchmarks.stock [--quick]
 
 import io
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 import zipfile
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 import soundfile
@@ -30,7 +33,16 @@ from playloom.runtime.audio.loudness import EFFECT_LUFS, MUSIC_LUFS, loudness
 from playloom.runtime.audio.moods import MOODS
 from playloom.runtime.audio.synth import RATE, Samples
 
+from benchmarks.baseline import BASELINE, export
+
 EFFECTS = ("jump", "coin", "hit", "hurt", "shoot", "powerup", "win", "lose")
+_TIME_BASELINE = """
+import statistics, sys, time, timeit
+from benchmarks.stock import scene_settings, whole_game
+places = list(scene_settings().values())[:: int(sys.argv[2])]
+timers = (timeit.Timer(lambda: whole_game(p, sys.argv[1]), timer=time.process_time) for p in places)
+print(statistics.median(timer.timeit(1) for timer in timers))
+"""
 
 
 def whole_game(place: Setting, style: Style) -> list[bytes]:
@@ -95,6 +107,13 @@ def report_sound(step: int) -> None:
     report("effect, LU from the target", misses, 2)
 
 
+def baseline_seconds(style: Style, step: int) -> float:
+    """The median CPU time of the baseline commit's own `whole_game`."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-c", _TIME_BASELINE, style, str(step)]
+        return float(subprocess.check_output(command, cwd=export(BASELINE, Path(folder))))
+
+
 def main() -> None:
     step = 6 if "--quick" in sys.argv else 1
     for style in ("smooth", "pixel"):
@@ -105,6 +124,8 @@ def main() -> None:
             seconds.append(time.process_time() - start)
             sizes.append(zipped(files) / 1000)
         report(f"{style} game, CPU seconds", seconds, 2)
+        ratio = statistics.median(seconds) / (before := baseline_seconds(style, step))
+        print(f"{style} game, to {BASELINE}'s {before:.2f} CPU seconds: {ratio:.2f}")
         report(f"{style} game, zipped KB", sizes, 0)
     report_sound(step)
     print(f"scipy loaded: {'scipy' in sys.modules}")

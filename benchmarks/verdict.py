@@ -5,12 +5,10 @@ python -m benchmarks.verdict [--baseline COMMIT] [--rounds N] [STARTER ...]
 
 import argparse
 import asyncio
-import io
 import os
 import statistics
 import subprocess
 import sys
-import tarfile
 import time
 from pathlib import Path
 
@@ -18,21 +16,9 @@ from playloom.runtime.playtest.playtester import Playtester
 from playloom.runtime.playtest.playthrough.attempt import search_inputs, try_stored
 from playloom.runtime.playtest.playthrough.coverage import Coverage
 
+from benchmarks.baseline import BASELINE, export
 from benchmarks.scratch import scratch_studio
 from tests.runtime.starters.playing import IDEAS, player
-
-NO_PLAYTHROUGH = "82c0c40"
-"""The last commit whose playtest is blind play alone."""
-REPOSITORY = Path(__file__).parent.parent
-
-
-def export(commit: str, folder: Path) -> Path:
-    """Returns a folder from which that commit's `playloom` can be imported."""
-    for tree, place in (("src", "playloom"), ("themes", "playloom/themes")):
-        command = ["git", "-C", str(REPOSITORY), "archive", f"{commit}:{tree}"]
-        with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
-            archive.extractall(folder / place, filter="data")
-    return folder
 
 
 def timed(source: Path | None, *arguments: object) -> float:
@@ -58,7 +44,7 @@ async def speeds(name: str, game: Path) -> tuple[float, float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("starters", nargs="*", default=list(IDEAS))
-    parser.add_argument("--baseline", default=NO_PLAYTHROUGH, metavar="COMMIT")
+    parser.add_argument("--baseline", default=BASELINE, metavar="COMMIT")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with scratch_studio() as studio:
