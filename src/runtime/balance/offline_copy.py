@@ -54,7 +54,10 @@ def _with_atlases(copy: bytes, files: Mapping[str, bytes]) -> bytes:
     atlases = {}
     for path in _atlas_paths(files[theme_atlases.THEME]):
         with suppress(KeyError, ValueError):  # the playtest reports one that is missing or broken
-            atlases[path] = json.loads(files[path])
+            data = json.loads(files[path])
+            # Agents read the copy, so listing a private file as an atlas must not put it there.
+            if isinstance(data, dict) and data.keys() & {"frames", "textures"}:
+                atlases[path] = data
     ending = b"\r\n" if b"\r\n" in copy else b"\n"
     text = json.dumps(atlases, separators=(",", ":")).encode()
     line = b"K.atlasCopies = %s;%s" % (text, ending) if atlases else b""

@@ -75,3 +75,11 @@ def test_a_copy_whose_own_line_was_rewritten_is_kept_and_overridden(game):
     game.ask(write("game/balance.json", balance(7)), "Done.")
     game.run("tune", "speed=8")
     assert game.read(COPY) == f"{mine}applyBalance({balance(8)});\n"
+
+
+def test_listing_a_secret_as_an_atlas_does_not_copy_it(game):
+    game.write("game/credentials.json", '{"password": "marmalade"}')
+    game.write("game/hero.json", '{"frames": {"stand": {}}}')
+    theme = 'const THEME = {atlases: {a: "credentials.json", hero: "hero.json"}};'
+    game.ask(write("game/theme.js", theme), "Done.")
+    assert "stand" in game.read(COPY) and "marmalade" not in game.read(COPY)
