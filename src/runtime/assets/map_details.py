@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..imaging.files import png, read_bytes
 from ..imaging.formats.limits import reading
-from ..records.errors import EXPECTED
+from ..records.errors import EXPECTED, UsageError
 from ..records.maps import Layer, TileMap
 from ..records.messages import Json
 from ..records.text import count, first_few
@@ -45,15 +45,16 @@ def _layer(layer: Layer) -> Json:
 
 def _preview(library: Library, tile_map: TileMap, sheet: Path, data: Path) -> Path:
     folder = library.project.state / "previews"
+    if folder.is_symlink():  # older pictures in it are deleted
+        raise UsageError(f"{folder} is a link. Remove it.")
     file = folder / f"{digest(read_bytes(sheet) + read_bytes(data))[:16]}.png"
     if not file.is_file():
         art = read_sprite(sheet, data)
         with reading(data.name, "map"):
             write_atomically(file, png(render(tile_map, art)))
         with suppress(OSError):
-            for old in sorted(folder.glob("*.png"), key=lambda f: -f.stat().st_mtime)[
-                MAX_PREVIEWS:
-            ]:
+            newest_first = sorted(folder.glob("*.png"), key=lambda each: -each.stat().st_mtime)
+            for old in newest_first[MAX_PREVIEWS:]:
                 old.unlink()
     return file
 

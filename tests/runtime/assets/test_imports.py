@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -181,6 +182,18 @@ async def test_a_map_brings_what_it_names_and_nothing_else(desk):
     assert shown["kind"] == "map" and ("Layers", "ground (5 tiles)") in detail_rows(shown)
     assert np.array_equal(load(shown["preview"])[::133, ::133], made.DRAWN)
     assert list(desk.show("tiles")["roles"]) == ["rock"]
+
+
+async def test_old_previews_are_not_cleared_through_a_link(desk, tmp_path):
+    await desk.take(MAP, "maps/cave.tmx")
+    previews, photos = Path(desk.show("cave")["preview"]).parent, tmp_path / "photos"
+    photos.mkdir()
+    for number in range(60):
+        (photos / f"{number}.png").touch()
+    shutil.rmtree(previews)
+    previews.symlink_to(photos)
+    shown = desk.show("cave")
+    assert len([*photos.iterdir()]) == 60 and "is a link" in shown["problem"]
 
 
 async def test_a_caller_with_a_folder_brings_nothing_from_outside_it(desk):
