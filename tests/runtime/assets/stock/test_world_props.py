@@ -9,7 +9,7 @@ from playloom.runtime.assets.stock.specs import Look, SpriteSpec
 from playloom.runtime.assets.stock.tilesets.swatch import Grid
 from playloom.runtime.assets.stock.tilesets.terrains import terrain
 from playloom.runtime.assets.stock.world_props.catalogue import PROPS, one_prop, setting_props
-from playloom.runtime.assets.stock.world_props.names import find_prop, prop_names
+from playloom.runtime.assets.stock.world_props.names import _WORDS, find_prop
 
 
 @pytest.mark.parametrize("kind", PROPS)
@@ -40,7 +40,7 @@ def test_fire_and_water_loop_and_a_door_stays_open():
 
 
 def test_every_prop_has_a_name():
-    assert {find_prop(word)[0] for word in prop_names()} == set(PROPS)
+    assert {find_prop(words.partition(",")[0])[0] for words in _WORDS.values()} == set(PROPS)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,6 @@ import numpy as np
 from .edges import FULL, INNER, UPRIGHT, Edges
 from .swatch import TURN, UNITS, Field, Paint, Swatch, box, tone, wrapped
 
-SURFACES = ("grass", "drips", "drift", "slab", "glow")
-
 
 def ground(
     s: Swatch, edges: Edges, fill: Field, rim: Paint | None, rough: float, calm: str = ""

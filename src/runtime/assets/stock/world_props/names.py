@@ -49,11 +49,6 @@ def _phrases() -> dict[Phrase, str]:
     return {phrase(word): kind for kind, words in _WORDS.items() for word in words.split(", ")}
 
 
-def prop_names() -> dict[str, str]:
-    """The first word for each prop, with its kind."""
-    return {words.partition(",")[0]: kind for kind, words in _WORDS.items()}
-
-
 def find_prop(text: str) -> tuple[str, str] | None:
     """The kind and the state that the whole text names, as `open chest` or `chest-open` does."""
     words = phrase(text[:200])
