@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -41,6 +42,8 @@ class Download:
     """In hexadecimal."""
     max_bytes: int = 32 << 20
     algorithm: Literal["sha256", "sha512", "sha1", "md5"] = "sha256"
+    public_only: bool = False
+    """For a service, whose redirects must pass `may_lead_to`. A user's own mirror need not."""
 
     @property
     def cache_path(self) -> Path:
@@ -65,10 +68,25 @@ class _Unhashed(Download):
 
 async def fetch(url: str, max_bytes: int = 32 << 20) -> bytes:
     """For what has no known hash, such as a service's reply. It is never cached."""
-    wanted = _Unhashed(url, "", max_bytes)
+    wanted = _Unhashed(url, "", max_bytes, public_only=True)
     if load_settings().offline:
         raise wanted.error("the settings say `offline = true`")
     return (await _fetch_all([wanted]))[wanted]
+
+
+def may_lead_to(start: str, link: str) -> bool:
+    """A reply may name its own host or an https:// one, but none on this machine or its network."""
+    try:
+        parts, own = urlsplit(link), urlsplit(start)
+    except ValueError:
+        return False
+    host = (parts.hostname or "").rstrip(".")
+    try:
+        is_public = ip_address(host).is_global
+    except ValueError:
+        _, dot, top = host.rpartition(".")
+        is_public = bool(dot) and top[:1].isalpha() and top not in ("localhost", "local")
+    return parts[:2] == own[:2] or (parts.scheme == "https" and is_public)
 
 
 def cached(wanted: Download) -> bytes | None:
@@ -150,6 +168,8 @@ class _Connections(AsyncExitStack):
                 if not response.has_redirect_location:
                     return await _body(response, wanted)
                 url = url.join(response.headers["location"])
+            if wanted.public_only and not may_lead_to(wanted.url, str(url)):
+                raise wanted.error("it redirects to what is not a public https:// address")
         raise wanted.error("it redirects too often")
 
     def _client(self, url: httpx.URL) -> httpx.AsyncClient:

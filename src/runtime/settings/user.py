@@ -178,7 +178,7 @@ class Settings(Table):
     godot: str | None = None
     sandbox_paths: tuple[str, ...] = ()
     offline: bool = False
-    """Forbids downloads of packs, fonts and libraries. What is in the cache still serves."""
+    """Forbids downloads of packs, fonts and services' assets. The cache still serves."""
     budget: Budget = Field(default_factory=Budget)
     app: AppSettings = Field(default_factory=AppSettings)
     play: PlaySettings = Field(default_factory=PlaySettings)

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 from PIL import Image
-from playloom.runtime.assets.downloads import DownloadError
+from playloom.runtime.assets.downloads import DownloadError, may_lead_to
 from playloom.runtime.assets.library import Library
 from playloom.runtime.assets.services.catalogue import fetch_item, search
 from playloom.runtime.records.errors import UsageError
@@ -137,6 +137,38 @@ async def test_a_reply_cannot_lead_out_of_the_models_folder_or_to_a_local_server
         with pytest.raises(DownloadError, match="not a public"):
             await fetch_item("polyhaven:dawn", 0, False)
     assert not other.asked
+
+
+@pytest.mark.parametrize(
+    ("id", "path"),
+    [
+        ("polyhaven:dawn", "info/dawn"),
+        ("polyhaven:dawn", "dawn.jpg"),
+        ("ambientcg:Leaf001", "leaf.zip"),
+    ],
+)
+async def test_a_redirect_cannot_lead_to_a_local_server(host, id, path):
+    with file_host(host.files) as other:
+        host.files[path] = f"{other.url}/{path}"
+        with pytest.raises(DownloadError, match="not a public"):
+            await fetch_item(id, 0, False)
+    assert not other.asked
+
+
+def test_a_link_is_judged_by_its_text():
+    hosts = ["cdn.example.org", "192.0.2.1", "[2001:db8::1]", "127.1", "printer", "a.localhost."]
+    allowed = [h for h in hosts if may_lead_to("https://example.org", f"https://{h}/a.jpg")]
+    assert allowed == ["cdn.example.org"]
+    assert not may_lead_to("https://example.org", "http://example.org/a.jpg")
+
+
+async def test_a_model_of_too_many_files_is_refused_before_any_is_downloaded(host):
+    model = (reply := host.replies["files/barrel"])["gltf"]["1k"]["gltf"]
+    model["include"] = {f"{n}.bin": model["include"]["barrel.bin"] for n in range(64)}
+    host.files["files/barrel"] = json.dumps(reply).encode()
+    with pytest.raises(UsageError, match="no file of barrel"):
+        await fetch_item("polyhaven:barrel", 0, False)
+    assert host.asked == ["info/barrel", "files/barrel"]
 
 
 async def test_one_service_serves_when_the_other_fails_and_neither_when_offline(studio, host):

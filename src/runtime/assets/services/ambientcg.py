@@ -83,13 +83,14 @@ def _unzipped(content: bytes, roles: list[Map]) -> dict[Map, bytes]:
     """Nothing, if it is damaged."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            return {
-                role: archive.read(member)
+            chosen = {
+                role: member
                 for role in roles
                 for member in archive.infolist()
                 if re.search(rf"[_-]({_MAPS[role]})\.(jpg|png)$", member.filename, re.I)
                 and member.file_size <= MAX_BYTES
             }
+            return {role: archive.open(m).read(m.file_size + 1) for role, m in chosen.items()}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         return {}
 

@@ -19,6 +19,7 @@ _MAPS: dict[Map, str] = {
     "roughness": "rough",
     "opacity": "alpha|opacity",
 }
+_MAX_FILES = 64
 _PATH = re.compile(r"(\w[\w .-]{0,99}/){0,3}\w[\w .-]{0,99}\.(gltf|bin|jpe?g|png|webp)", re.I)
 
 
@@ -63,7 +64,7 @@ class PolyHaven:
         if item.kind == "model":
             if gltf := _file(tree, "gltf", step, "gltf") or _file(tree, "gltf", "1k", "gltf"):
                 files = {posixpath.basename(gltf.url.partition("?")[0]): gltf, **gltf.include}
-                if all(map(_PATH.fullmatch, files)):
+                if len(files) <= _MAX_FILES and all(map(_PATH.fullmatch, files)):
                     return Fetched(item, model=await self._download(files))
         else:
             found = {"colour": _file(tree, "tonemapped")} if item.kind == "sky" else {}
@@ -77,7 +78,9 @@ class PolyHaven:
 
     async def _download(self, files: dict[str, _File]) -> dict[str, bytes]:
         wanted = {
-            key: Download(checked_link(file.url, self._url), file.md5, MAX_BYTES, "md5")
+            key: Download(
+                checked_link(file.url, self._url), file.md5, MAX_BYTES, "md5", public_only=True
+            )
             for key, file in files.items()
         }
         contents = await download_all(wanted.values())

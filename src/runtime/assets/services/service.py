@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeVar
-from urllib.parse import urlsplit
 
 import httpx
 from pydantic import TypeAdapter, ValidationError
 
-from ...providers.network import is_local
-from ..downloads import DownloadError, fetch
+from ..downloads import DownloadError, fetch, may_lead_to
 
 Kind = Literal["texture", "sky", "model"]
 Map = Literal["colour", "normal", "roughness", "opacity"]
@@ -60,13 +58,8 @@ async def ask(service: str, url: str, shape: type[T], **query: str | int) -> T:
 
 
 def checked_link(link: str, base_url: str) -> str:
-    """A reply may name its own host or an https:// one, but not a server on this machine."""
-    try:
-        parts, own = urlsplit(link), urlsplit(base_url)
-        if parts[:2] == own[:2] or (parts.scheme == "https" and not is_local(link)):
-            return link
-    except ValueError:
-        pass
+    if may_lead_to(base_url, link):
+        return link
     raise DownloadError("The service gave a link that is not a public https:// address.")
 
 
