@@ -20,9 +20,10 @@ from ..settings.user import Settings
 from ..workspace.paths import safe_path
 from ..workspace.storage.objects import digest
 from .changes import Changes, add_pictures
-from .image_model import Bill, ImageModel
+from .image_model import ImageModel
 from .image_prompts import KEY_COLOURS, RECIPES, ArtRequest, cleanup_steps, full_prompt, key_colour
 from .library import Asset, Library
+from .paid_requests import Bill
 from .saving import NewAsset, asset_files, asset_path, in_game, in_project
 from .style import Style, load_style
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,20 +22,11 @@ from ..records.text import one_line
 from ..settings import hints
 from ..settings.endpoints import resolve_model
 from ..settings.user import Settings, settings_path
+from .paid_requests import MAY_BE_CHARGED, Bill, post_once
 
 MAX_DOWNLOAD_BYTES = 64 << 20
-_MAY_BE_CHARGED = "It may have been charged for, and was not repeated."
 _PICTURE_TOKENS = {"gemini": 1290, "openai-images": 6240}
 """For a reply with no counts: Gemini's usual picture, and OpenAI's largest of our sizes."""
-
-
-@dataclass
-class Bill:
-    """What a request cost. It is filled in however the request ends."""
-
-    is_charged: bool = False
-    cost: float | None = None
-    """In US dollars, where the price is known."""
 
 
 class ImageModel:
@@ -75,7 +65,7 @@ class ImageModel:
         async with spending.charge(self._endpoint, reserved, reserved) as charge:
             bill.is_charged, bill.cost = True, estimate
             try:
-                response = await self._post(request, bill)
+                response = await post_once(self._endpoint, request, self._art.timeout, bill)
                 if not response.is_success:
                     bill.is_charged = self._may_be_charged(response)
                     raise self._failure(response)
@@ -88,7 +78,7 @@ class ImageModel:
                 charge.dollars = bill.cost if bill.is_charged and bill.cost else 0
         if not (picture := images.picture_in(response)):
             raise ProviderError(
-                f"{self.name} sent no picture: {self._reason(response)} {_MAY_BE_CHARGED}"
+                f"{self.name} sent no picture: {self._reason(response)} {MAY_BE_CHARGED}"
             )
         return await self._download(picture) if isinstance(picture, str) else picture
 
@@ -103,23 +93,6 @@ class ImageModel:
         if self._protocol == "openrouter":
             return images.openrouter_request(self._endpoint, prompt, pictures, shape, options)
         return images.openai_request(self._endpoint, prompt, pictures, shape, options)
-
-    async def _post(self, request: dict[str, Any], bill: Bill) -> httpx.Response:
-        url, timeout = self._endpoint.base_url, httpx.Timeout(self._art.timeout, connect=15)
-        try:
-            async with network.http_client(url, timeout) as http:
-                return await http.post(**request)
-        except ProviderSetupError:
-            bill.is_charged = False
-            raise
-        except network.CONNECTION_ERRORS as error:
-            bill.is_charged = False
-            raise network.certificate_error(url, error) or ProviderError(
-                f"Cannot reach {url}, so nothing was sent. {network.connection_remedy(url)}"
-            ) from None
-        except httpx.HTTPError as error:
-            cause = "timed out" if isinstance(error, httpx.TimeoutException) else "broke off"
-            raise ProviderError(f"The request to {self.name} {cause}. {_MAY_BE_CHARGED}") from None
 
     async def _download(self, url: str) -> bytes:
         """Providers other than OpenAI may answer with a link. It gets no key."""
@@ -166,7 +139,7 @@ class ImageModel:
         if isinstance(failure, ProviderSetupError) and not isinstance(failure, WrongEndpoint):
             return failure
         if self._may_be_charged(response):
-            return ProviderError(f"{answer} {_MAY_BE_CHARGED}")
+            return ProviderError(f"{answer} {MAY_BE_CHARGED}")
         if isinstance(failure, WrongEndpoint):
             return ProviderSetupError(f"{answer} Check `model` and `protocol` under [art].")
         if isinstance(failure, ContextOverflow) or response.status_code == 400:

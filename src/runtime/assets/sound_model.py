@@ -5,17 +5,16 @@ from typing import Any
 
 import httpx
 
-from ..providers import network, prices, spending
+from ..providers import prices, spending
 from ..providers.failures import without_key
-from ..records.errors import ProviderError, ProviderSetupError, UsageError
+from ..records.errors import ProviderError, UsageError
 from ..records.text import one_line
 from ..settings.endpoints import Endpoint
 from ..settings.keys import find_key
 from ..settings.user import ELEVENLABS_KEY, ELEVENLABS_URL, Settings, settings_path
-from .image_model import Bill
+from .paid_requests import MAY_BE_CHARGED, Bill, post_once
 from .stock.specs import PromptSpec
 
-_MAY_BE_CHARGED = "It may have been charged for, and was not repeated."
 _SECONDS = {"effect": (0.5, 1.0, 30.0), "music": (3.0, 66.0, 600.0)}
 """The least, usual and most. A length is always sent, so that the cost is known beforehand."""
 
@@ -51,7 +50,7 @@ class SoundModel:
         if not response.is_success:
             raise self._failure(response)
         if not response.content or response.content.lstrip()[:1] in b"{<":
-            raise ProviderError(f"{self.name} sent no sound. {_MAY_BE_CHARGED}")
+            raise ProviderError(f"{self.name} sent no sound. {MAY_BE_CHARGED}")
         return response.content
 
     def _request(self) -> tuple[str, dict[str, Any]]:
@@ -63,24 +62,13 @@ class SoundModel:
 
     async def _post(self, bill: Bill) -> httpx.Response:
         url, key, (path, body) = self._endpoint.base_url, self._endpoint.key, self._request()
-        timeout = httpx.Timeout(self._settings.timeout, connect=15)
-        try:
-            async with network.http_client(
-                url, timeout, {"xi-api-key": key} if key else {}
-            ) as http:
-                format = {"output_format": "mp3_44100_128"}  # the best that every plan has
-                return await http.post(f"{url}/v1/{path}", params=format, json=body)
-        except ProviderSetupError:
-            bill.is_charged = False
-            raise
-        except network.CONNECTION_ERRORS as error:
-            bill.is_charged = False
-            raise network.certificate_error(url, error) or ProviderError(
-                f"Cannot reach {url}, so nothing was sent. {network.connection_remedy(url)}"
-            ) from None
-        except httpx.HTTPError as error:
-            cause = "timed out" if isinstance(error, httpx.TimeoutException) else "broke off"
-            raise ProviderError(f"The request to {self.name} {cause}. {_MAY_BE_CHARGED}") from None
+        request = {
+            "url": f"{url}/v1/{path}",
+            "params": {"output_format": "mp3_44100_128"},  # the best that every plan has
+            "headers": {"xi-api-key": key} if key else {},
+            "json": body,
+        }
+        return await post_once(self._endpoint, request, self._settings.timeout, bill)
 
     def _failure(self, response: httpx.Response) -> ProviderError:
         try:
@@ -89,7 +77,7 @@ class SoundModel:
             reason = "something that is not JSON"
         reason = one_line(without_key(self._endpoint, reason), 600).rstrip(".")
         if response.is_server_error:
-            advice = _MAY_BE_CHARGED
+            advice = MAY_BE_CHARGED
         elif response.status_code in (401, 402, 403):
             advice = f"Check the key in {self._endpoint.key_source}, and its plan and credits."
         else:

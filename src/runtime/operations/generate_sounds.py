@@ -53,7 +53,7 @@ class GenerateSounds(MakeSounds):
         return batch
 
     async def _buy(self, context: Context, spec: PromptSpec, model: "SoundModel") -> MadeAsset:
-        from ..assets.image_model import Bill
+        from ..assets.paid_requests import Bill
         from ..assets.sound_generation import finished, keep_original
 
         await context.approve_payment(model.name, spec.prompt, f"{model.seconds:g} s of sound")

@@ -14,7 +14,8 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from playloom.runtime.assets.image_model import Bill, ImageModel
+from playloom.runtime.assets.image_model import ImageModel
+from playloom.runtime.assets.paid_requests import Bill
 from playloom.runtime.integrations.mcp.client import probe_servers
 from playloom.runtime.providers.client import Client
 from playloom.runtime.providers.wire import Prompt
