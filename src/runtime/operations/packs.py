@@ -67,7 +67,7 @@ def _cast(things: list[str], game: Path) -> tuple[list[str], list["Item"]]:
     from ..assets.packs.search import cast, packs_used
 
     used = packs_used(game)
-    pack, parts = cast(things, used, each=min(max(48 // len(things), 2), 12))
+    pack, parts = cast(things, used, each=min(max(72 // len(things), 3), 24))
     lines = [f"From {pack}{', which the game uses' if pack in used else ''}."] if pack else []
     for part in parts:
         found = [*map(_line, part.own), *(f"{_line(hit)} (another pack)" for hit in part.others)]

@@ -120,3 +120,13 @@ def test_a_tileset_grows_with_its_tiles():
     made = restyle(Sprite({"0": cells()}, traits), PIXEL, is_new=True)
     assert made.traits.tileset.size == Size(w=36, h=36)
     assert np.array_equal(made.frames["0"], enlarge(cells(), 3))
+
+
+def test_pixel_arts_inner_lines_follow_its_outline_and_its_eyes_do_not():
+    art = np.zeros((14, 14, 4), np.uint8)
+    art[1:13, 1:13] = (0, 0, 0, 255)
+    art[2:12, 2:12] = (230, 190, 120, 255)
+    art[8, 2:12] = art[4, 5] = (0, 0, 0, 255)  # a belt, and an eye
+    after = restyle(Sprite({"0": art}), Finish(outline="#233142")).frames["0"]
+    assert after[1, 6, :3].tolist() == after[8, 6, :3].tolist() == [0x23, 0x31, 0x42]
+    assert after[4, 5, :3].tolist() == [0, 0, 0]

@@ -73,7 +73,7 @@ def _changed(made: MadeAsset, asset: NewAsset) -> MadeAsset:
         about = _SIZE.sub(
             lambda size: "x".join(f"{int(n) * scale:.0f}" for n in size.groups()), about
         )
-    return replace(made, asset=asset, about=f"{about}; restyled to match the game, unless `raw`")
+    return replace(made, asset=asset, about=f"{about}; restyled to match (`raw` keeps it as drawn)")
 
 
 def _frame_width(asset: NewAsset) -> int:

@@ -1,15 +1,15 @@
 // Draws a game only when it is looked at, if it draws through `window.drawWhenSeen`.
 
-/** A prime, so that no part of a blink or a cycle is always missed. */
-const SAMPLED_TICKS = 29;
+/** Primes, so that no part of a blink or a cycle is always missed. A player's own run is not judged. */
+const SAMPLED_TICKS = { blind: 29, replay: 11, player: Infinity };
 const lazyDrawing = {
   /** @type {Function | undefined} */
   draw: undefined,
   /** @type {unknown[] | null} The arguments of a call that was put off. */
   owed: null,
   everyFrame: false,
-  /** Whether some unseen frames are drawn too, so that a fault in the drawing shows. */
-  samples: true,
+  /** One unseen frame in so many is drawn too, so that a fault in the drawing shows. */
+  sampled: SAMPLED_TICKS.blind,
   /** A person is watching, who would see the canvas emptied after a sample. */
   watched: false,
 };
@@ -51,7 +51,7 @@ function drawForWatcher() {
 function drawWhenSeen(...values) {
   lazyDrawing.owed = values;
   if (frameIsSeen || lazyDrawing.everyFrame) return drawOwed();
-  if (lazyDrawing.watched || !lazyDrawing.samples || (clock.frame >> 1) % SAMPLED_TICKS) return;
+  if (lazyDrawing.watched || (clock.frame >> 1) % lazyDrawing.sampled) return;
   forgetDrawing(wipedBy(drawOwed));
   lazyDrawing.owed = values;
 }

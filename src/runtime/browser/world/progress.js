@@ -146,7 +146,7 @@ async function follow(count, { seen, forget, everyFrame = false }, steer) {
   await finishLoading();
   dropPointerStyles();
   lazyDrawing.everyFrame = everyFrame;
-  lazyDrawing.samples = !steer; // A player's own run is not judged.
+  lazyDrawing.sampled = SAMPLED_TICKS[steer ? "player" : "replay"];
   const [deadline, wiped] = [real.now() + SLICE_MS, countWipes()];
   let [left, slow, standing] = [count, false, count ? null : newStanding()];
   while (left > 0 && !leaving && !standing && !slow && (!steer || (await steer())) && !leaving) {

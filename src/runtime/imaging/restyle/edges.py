@@ -53,6 +53,17 @@ def recoloured(frame: Pixels, old: Colour, ink: Colour, width: int) -> Pixels:
     return result
 
 
+def with_lines_recoloured(frame: Pixels, old: Colour, ink: Colour) -> Pixels:
+    """For pixel art, whose outline runs on into the lines within. Eyes keep their colour."""
+    result = recoloured(frame, old, ink, 1)
+    lines = (_distance(frame, old) < _ALIKE / 2) & (frame[..., 3] > 0)
+    inked = (result != frame).any(2)
+    while (joined := lines & ~inked & (dilate(inked.view(np.uint8), square=True) > 0)).any():
+        inked |= joined
+        result[joined, :3] = ink
+    return result
+
+
 def has_room(frame: Pixels, width: int) -> bool:
     solid = frame[..., 3] >= 128
     return int(solid[width:-width, width:-width].sum()) == int(solid.sum())

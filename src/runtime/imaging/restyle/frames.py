@@ -164,7 +164,7 @@ def _from_pixel_art(sprite: Sprite, cell: int, finish: Finish, role: Role, is_ne
     if ink and is_bare and may_resize and not _all_have_room(small, 1):
         margin, small = 1, _each(small, lambda frame: np.pad(frame, ((1, 1), (1, 1), (0, 0))))
     if ink and old:
-        small = _each(small, lambda frame: edges.recoloured(frame, old, ink, 1))
+        small = _each(small, lambda frame: edges.with_lines_recoloured(frame, old, ink))
     elif ink and is_bare and _all_have_room(small, 1):
         small = _each(small, lambda frame: edges.outlined_outside(frame, ink, 1))
     if finish.palette:
