@@ -62,6 +62,12 @@ def by_parts(pixels: Pixels, gap: int | None = None) -> list[Piece]:
     return [_piece(pixels, labels, lookup, main, boxes[main]) for main in main_parts]
 
 
+def longest_part(pixels: Pixels) -> int:
+    """The longest side of any connected part."""
+    spans = ndimage.find_objects(ndimage.label(pixels[..., 3] >= FAINT, np.ones((3, 3)))[0])
+    return max((int(side.stop - side.start) for span in spans for side in span), default=0)
+
+
 def _group_parts(boxes: Numbers, areas: Numbers, attach: bool) -> Numbers:
     """Maps each part to its piece's main part, or a speck to -1. Grows the main parts' boxes."""
     large = areas >= 0.05 * areas.max()

@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     from .formats.named_frames import NamedFrames
 
 DEFAULT_FPS = 10
-SMALLEST_FRAME = 3
+SMALLEST_SPRITE = 2.5
+"""In cells."""
 ANIMATION_COLOURS = 64
 """Snapped frames each have their own noise, which would flicker without one palette."""
 HOLES_KEPT = (
@@ -63,7 +64,7 @@ class _Pipeline:
         self._check_result_size(*picture_size(content, name))
         if is_animated(content, name):
             self.notes.append("Only its first frame was used. `frames` takes them all.")
-        pixels = self._snap(self._crop_and_cut_out(decode(content, name)))
+        pixels = self._snap(self._crop_and_cut_out(decode(content, name)), self.steps.slice)
         pieces = self._slice(pixels) if self.steps.slice else [pixels]
         if self.steps.trim:
             pieces = [edits.trim(piece) for piece in pieces]
@@ -124,7 +125,7 @@ class _Pipeline:
             frames = [self._crop_and_cut_out(frame) for frame in frames]
         if len(frames) == 1:
             named = None
-            frames = self._snapped_pieces(frames[0])
+            frames = self._slice(self._snap(frames[0], is_sheet=True))
             times = [0] * len(frames)
         else:
             frames = self._snap_together(frames)
@@ -189,24 +190,17 @@ class _Pipeline:
                     self.notes.append(HOLES_KEPT)
         return pixels
 
-    def _snap(self, pixels: Pixels) -> Pixels:
+    def _snap(self, pixels: Pixels, is_sheet: bool = False) -> Pixels:
         if self.steps.snap:
             with self._skippable("snapped"):
                 snapped = snap(pixels)
                 rows, columns = snapped.pixels.shape[:2]
+                if _would_erase(pixels, snapped.pixels, is_sheet):
+                    raise UnsuitablePicture("its grid is the spacing of small sprites, not pixels")
                 self.pitch, confidence = pixels.shape[1] / columns, round(snapped.confidence, 3)
                 self.facts |= {"columns": columns, "rows": rows, "confidence": confidence}
                 return snapped.pixels
         return pixels
-
-    def _snapped_pieces(self, sheet: Pixels) -> list[Pixels]:
-        """Evenly spaced frames can pass for the cells of enlarged art, and would become dots."""
-        pieces = self._slice(self._snap(sheet))
-        if self.pitch and max(max(each.shape[:2]) for each in pieces) < SMALLEST_FRAME:
-            self.pitch = None
-            self.facts.clear()
-            return self._slice(sheet)
-        return pieces
 
     def _snap_together(self, frames: list[Pixels]) -> list[Pixels]:
         """Snaps all the frames or none, so that they stay at one scale."""
@@ -275,6 +269,18 @@ class _Pipeline:
             pictures = [edits.outline(each, colour, steps.outline_width) for each in pictures]
         scale = round(self.pitch or 1) if steps.scale == "auto" else steps.scale
         return [edits.enlarge(each, scale) for each in pictures] if scale > 1 else pictures
+
+
+def _would_erase(source: Pixels, snapped: Pixels, is_sheet: bool) -> bool:
+    """Evenly spaced sprites can pass for the cells of enlarged art, and would be dots or gone."""
+    if not snapped[..., 3].any():
+        return True
+    if not is_sheet:
+        return False
+    from .pieces import longest_part
+
+    pitch = max(source.shape[axis] / snapped.shape[axis] for axis in (0, 1))
+    return longest_part(source) < SMALLEST_SPRITE * float(pitch)
 
 
 def palette_of(source: Path) -> tuple[str, ...]:

@@ -127,3 +127,13 @@ def test_a_video_is_sampled_and_cut_out(tmp_path):
     frames, _ = frames_of(run_steps(tmp_path / "run.mp4", "run", steps_for("frames")))
     assert len(frames) == 12
     assert all(abs((frame[..., 3] > 127).sum() - 1200) < 120 for frame in frames)
+
+
+@pytest.mark.parametrize(("side", "step"), [(16, 32), (12, 16), (7, 32), (8, 24), (32, 48)])
+def test_evenly_spaced_sprites_are_not_taken_for_enlarged_pixels(side, step):
+    places = [(4 + x * step, 4 + y * step, side, side) for y in range(4) for x in range(6)]
+    picture = encode(sheet(*places, size=(4 * step + 4, 6 * step + 4)))
+    pieces = run_steps(picture, "sheet", steps_for("clean")).files.values()
+    assert [load(each).shape[:2] for each in pieces] == [(side, side)] * 24
+    facts = run_steps(picture, "sheet", steps_for("frames")).facts
+    assert (facts["frames"], facts["width"]) == (24, side)
