@@ -29,6 +29,6 @@ def _shrunk(content: bytes, width: int) -> Image.Image:
     try:
         with Image.open(io.BytesIO(content), formats=("JPEG", "PNG")) as picture:
             picture.thumbnail((width, width), Image.Resampling.LANCZOS)
-            return picture.convert("RGB")
+            return picture.convert("RGBA" if picture.mode == "P" else "RGB").convert("RGB")
     except (OSError, ValueError, Image.DecompressionBombError):
         raise DownloadError("The service sent a picture that is damaged, or too large.") from None

@@ -33,13 +33,14 @@ from .scene_settings import Setting, find_setting, scene_settings
 from .scenery import Part, SceneryPainter, sheet_part
 from .specs import Batch, Fill, Look, MadeAsset, Scenery, SpriteSpec
 from .sprites import idle_clip, sprite
-from .things import Thing, find_thing
+from .things import Thing, find_thing, vocabulary
 from .tilesets.own import joined, read_fill, read_join
 from .tilesets.samples import sample_patch
 from .tilesets.settings import tile_grid
 from .tilesets.terrains import terrain
-from .world_props.catalogue import one_prop
-from .world_props.names import find_prop
+from .words import matches, phrase
+from .world_props.catalogue import PROPS, one_prop
+from .world_props.names import find_prop, props_in
 
 _SIZE = 96
 
@@ -84,15 +85,24 @@ def make_pictures(
 
 
 def stock_sheet(found: Sequence[Thing], query: str = "") -> bytes:
-    pictures = [(each.name, sprite(each)) for each in found]
+    pictures = [(each.name, _as_made(each)) for each in found]
     if varied := variation(query):
         pictures.insert(0, ("as described", draw_still(varied)))
     return png(contact_sheet(pictures, box=_SIZE))
 
 
+def _as_made(thing: Thing) -> Image.Image:
+    if not (prop := find_prop(thing.name)):
+        return sprite(thing)
+    made = _prop("", *prop, SpriteSpec(name=thing.name), Look(), None)
+    return Image.open(io.BytesIO(made.asset.content)).convert("RGBA")
+
+
 def describe(each: Thing) -> str:
     details = [each.kind, "" if each.facing == "front" else f"faces {each.facing}", *each.settings]
     details.insert(2, "animated" if each.figure else "")
+    if prop := find_prop(each.name):
+        details.append(f"clips {' '.join(PROPS[prop[0]].states)}")
     return f"{each.name} {each.chinese}".strip() + f": {', '.join(filter(None, details))}"
 
 
@@ -120,6 +130,12 @@ def _sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[M
         asset = replace(made.asset, companions=figure.drawn.companions())
         yield MadeAsset(asset, made.about, figure.stand_in, key_frames(figure.drawn.sprite))
         return
+    if not (spec.svg or spec.grid) and (near := _nearest_prop(words)):
+        kind, state, lacks = near
+        made = _prop(path, kind, state, spec, look, setting)
+        about = f"{made.about}. STAND-IN: {lacks}" if lacks else made.about
+        yield replace(made, about=about, stand_in=lacks)
+        return
     origin, about, idle = Origin(source="drawn", licence=OWN), "", None
     if spec.svg:
         picture = _from_svg(spec, look)
@@ -144,6 +160,21 @@ def _sprite(spec: SpriteSpec, look: Look, setting: Setting | None) -> Iterator[M
     asked = spec.model_dump(exclude_defaults=True)
     made = with_idle_clip(_made(path, picture, about, origin, look, sprites=[asked]), idle)
     yield with_remarks(made, spec, words)
+
+
+def _nearest_prop(words: str) -> tuple[str, str, str] | None:
+    """For `rusty lever`: the prop that the words end in, its state, and what it leaves out."""
+    words = words.strip()
+    prop = next((each for each in props_in(words) if each.end == len(words)), None)
+    if not prop or twemoji.file_of(words) or " ".join(phrase(words)) in twemoji.unicode_names():
+        return None
+    if any(each.start < prop.start < each.end for each in matches(words, vocabulary().words)):
+        return None
+    states, before = PROPS[prop.value].states, words[: prop.start].replace("-", " ").split()
+    state = next((word for word in map(str.lower, before) if word in states), next(iter(states)))
+    rest = " ".join(word for word in before if word.lower() not in (state, "a", "an", "the"))
+    lacks = f"this is the stock's {words[prop.start :]}, and it does not show `{rest[:60]}`"
+    return prop.value, state, lacks if rest else ""
 
 
 def _from_svg(spec: SpriteSpec, look: Look) -> Image.Image:

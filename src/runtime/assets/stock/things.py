@@ -147,6 +147,8 @@ def find_thing(word: str) -> Thing:
 
 def search(query: str, limit: int = 12) -> list[Thing]:
     """Searches by word, then by setting or kind, by Unicode name, and by similar spelling."""
+    from .world_props.names import prop_name, props_in
+
     known, query = vocabulary(), query[:200]
     words = set(phrase(query))
     places = [match.value for match in matches(query, known.places)]
@@ -154,7 +156,15 @@ def search(query: str, limit: int = 12) -> list[Thing]:
     candidates = [each for place in places for each in list_things(setting=place)]
     if kinds:
         candidates = [each for each in candidates or list_things() if each.kind in kinds]
-    found = [match.value for match in matches(query, known.words)] + candidates
+    named = list(matches(query, known.words))
+    longer = [range(each.start, each.end) for each in named]
+    props = [
+        prop_name(prop.value).replace(" ", "-")
+        for prop in props_in(query)
+        if not any(prop.start in span and len(span) > prop.end - prop.start for span in longer)
+    ]
+    found = [known.things.get(name) or Thing(name, "", "scenery", own=True) for name in props]
+    found += [match.value for match in named] + candidates
     if words:
         found += [each for key, each in known.words.items() if words <= set(key)]
         found += [

@@ -3,9 +3,10 @@
 import json
 
 import pytest
-from playloom.runtime.assets.stock.pictures import make_pictures
+from playloom.runtime.assets.stock.pictures import describe, make_pictures, stock_sheet
 from playloom.runtime.assets.stock.scene_settings import scene_settings
 from playloom.runtime.assets.stock.specs import Look, SpriteSpec
+from playloom.runtime.assets.stock.things import search
 from playloom.runtime.assets.stock.tilesets.swatch import Grid
 from playloom.runtime.assets.stock.tilesets.terrains import terrain
 from playloom.runtime.assets.stock.world_props.catalogue import PROPS, one_prop, setting_props
@@ -69,3 +70,26 @@ def test_a_prop_by_name_is_a_still_with_clips():
         "opening",
         "open",
     ]
+
+
+def test_a_search_finds_every_prop_by_a_name_that_makes_it():
+    for name, kind in ((prop_name(kind), kind) for kind in _WORDS):
+        assert kind in [(find_prop(each.name) or [""])[0] for each in search(name)], name
+    [lever] = search("拉杆")
+    assert describe(lever) == "lever: scenery, clips off on"
+    assert stock_sheet([lever]) != stock_sheet(search("fern"))
+
+
+@pytest.mark.parametrize(
+    ("words", "clip", "lacks"),
+    [
+        ("rusty lever", "on", "`rusty`"),
+        ("a wooden door", "opening", "`wooden`"),
+        ("golden open chest", "closed", "`golden`"),
+        ("a lever", "on", ""),
+    ],
+)
+def test_a_described_prop_keeps_its_states(words, clip, lacks):
+    [made] = make_pictures(Look(), [SpriteSpec(name="it", stock=words, size=32)]).made
+    assert clip in made.asset.clips
+    assert made.stand_in.rpartition(" ")[2] == lacks

@@ -13,6 +13,12 @@ MAX_LENGTH = 300
 _GEAR = ("hat", "held", "shield", "back", "eyewear", "neck", "flash")
 _FEATURES = ("skull", "muzzle", "ears", "horns", "tail", "fangs", "tusks", "mane", "tiger-stripes")
 _METALS = ("black", "gold", "silver")
+_TRADE = re.compile(
+    r"(?i)(?<![a-z])(?:[a-z]{2,}(?:[^l\W]|[aeioyl]l)ist|[a-z]{2,}(?:smith|keeper|monger|wright|maker"
+    r"|master|mancer|ician|arian|woman)|(?!talis|otto)[a-z]{3,}man)s?(?![a-z])"
+    r"|(?:(?!的)[一-鿿]){1,2}[师匠商员]$"
+)
+"""The endings that name a person by a trade."""
 Meanings = dict[str, str]
 """What a phrase may be: a name for each of `colours`, `parts`, `thing` and so on."""
 
@@ -33,6 +39,8 @@ def describe(subject: str | Thing) -> Description | None:
     if twemoji.file_of(text):
         return None
     found = list(matches(text, _lexicon()))
+    if not _figure_nouns(found):
+        found = _with_trade(text, found)
     if not (nouns := _figure_nouns(found)):
         return None
     things = [vocabulary().things[each.value["thing"]] for each in nouns]
@@ -111,6 +119,19 @@ def _lexicon() -> dict[Phrase, Meanings]:
                 meanings = known.setdefault(phrase(word.lstrip("~")), {})
                 meanings |= {kind: name, "near-part": name} if word[0] == "~" else {kind: name}
     return known
+
+
+def _with_trade(text: str, found: list[Match[Meanings]]) -> list[Match[Meanings]]:
+    """A person stands in for a trade that the stock lacks, such as a locksmith."""
+    trade = _TRADE.search(text)
+    if not trade or " ".join(phrase(text)) in twemoji.unicode_names():
+        return found
+    start, end = trade.span()
+    if any(each.start < end <= each.end for each in found):
+        return found
+    name = "woman" if "woman" in trade[0].lower() else "man"
+    person = Match({"thing": name, "near-thing": name}, start, end, False, "")
+    return [*(m for m in found if m.end <= start), person, *(m for m in found if m.start >= end)]
 
 
 def _figure_nouns(found: list[Match[Meanings]]) -> list[Match[Meanings]]:

@@ -35,7 +35,7 @@ def with_strips(sheet: bytes, strips: Sequence[tuple[str, bytes]]) -> bytes:
     above, wide, high = Image.open(io.BytesIO(sheet)), _WIDTH // 3, _HEIGHT + _LABEL
     width = max(above.width, wide * min(len(shown), 3))
     whole = Image.new("RGB", (width, above.height + high * -(len(shown) // -3)), "#8792a6")
-    whole.paste(above)
+    whole.paste(above.convert("RGBA"))
     draw, font = ImageDraw.Draw(whole), ImageFont.load_default(12)
     for index, (name, content) in enumerate(shown):
         x, y = index % 3 * wide + 4, above.height + index // 3 * high

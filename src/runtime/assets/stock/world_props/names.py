@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ..words import Phrase, matches, phrase
+from ..words import Match, Phrase, matches, phrase
 from .catalogue import PROPS
 
 _WORDS = {
@@ -59,3 +59,12 @@ def find_prop(text: str) -> tuple[str, str] | None:
         if not rest or rest in states:
             return found.value, next((word for word in words if word in states), next(iter(states)))
     return None
+
+
+def props_in(text: str) -> list[Match[str]]:
+    """Each prop that a text names, by its kind."""
+    return list(matches(text[:200], _phrases()))
+
+
+def prop_name(kind: str) -> str:
+    return _WORDS[kind].partition(",")[0]

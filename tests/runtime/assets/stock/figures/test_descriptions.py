@@ -113,3 +113,31 @@ def test_each_word_for_a_figure_finds_it_and_its_own_names_are_no_stand_ins():
     for thing in (each for each in list_things() if each.figure):
         assert [word for word in thing.words if describe(word).thing != thing] == []
         assert describe(thing.name).stand_ins == describe(thing.chinese).stand_ins == ()
+
+
+@pytest.mark.parametrize(
+    ("words", "trade", "name"),
+    [
+        ("a herbalist", "herbalist", "farmer"),
+        ("merchant", "merchant", "man"),
+        ("an old Librarian with a book", "Librarian", "man"),
+        ("red locksmith", "locksmith", "man"),
+        ("innkeeper_2", "innkeeper", "man"),
+        ("a botanist", "botanist", "man"),
+        ("washerwoman", "washerwoman", "woman"),
+        ("戴着帽子的铁匠", "铁匠", "man"),
+    ],
+)
+def test_a_person_stands_in_for_a_trade_and_says_so(words, trade, name):
+    assert describe(words).stand_ins == (f"the stock has no `{trade}`, so this is its {name}",)
+
+
+@pytest.mark.parametrize("words", ["checklist", "mist", "talisman", "toaster", "chemist's potion"])
+def test_a_thing_is_no_trade(words):
+    assert describe(words) is None
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_contact_sheet_of_few_colours_gives_no_warning():
+    look = Look(style="pixel", palette=("#000000", "#ffffff"))
+    assert make_pictures(look, [SpriteSpec(name="fox", size=24)]).sheet
