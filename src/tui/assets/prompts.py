@@ -4,6 +4,7 @@ import asyncio
 import re
 from dataclasses import dataclass
 
+from ...runtime.records.errors import UsageError
 from ...runtime.studio import app_operations as operations
 from ...runtime.studio import assets
 from ...runtime.studio.assets import Action, Asset, Library
@@ -30,6 +31,16 @@ FROM_STOCK = {
     "sprite": ("Sprite", "from the stock", "A word or an emoji, such as ghost."),
     "effect": ("Sound effect", "made here", "Such as jump, coin or explosion."),
     "music": ("Music", "a loop, made here", "A mood, such as calm or spooky."),
+}
+STYLE_KEYS = {
+    "style": ("Look", "smooth or pixel."),
+    "pixel_size": ("Pixel size", "The side of a pixel-art cell, 1 to 8."),
+    "outline": ("Outline", "A colour, or none."),
+    "light": ("Light", "upper-left shades flat art; none does not."),
+    "setting": ("Setting", "Such as forest."),
+    "palette": ("Palette", "Colours, such as #1a1c2c #ef7d57."),
+    "description": ("Description", "For the image model: 16-bit pixel art with dark outlines."),
+    "reference": ("Reference", "For the image model: the name of a picture to match."),
 }
 PURPOSES = {
     "character": "one sprite",
@@ -136,16 +147,21 @@ class Prompts:
         return Job("Saving", operations.SetLicence(name=asset.path, terms=terms, credit=credit))
 
     async def style(self) -> Job | None:
-        style, values = assets.load_style(self.library.project), {}
-        for key, current, detail in (
-            ("description", style.description, "Such as: 16-bit pixel art with dark outlines."),
-            ("palette", " ".join(style.palette), "Colours, such as #1a1c2c #ef7d57."),
-            ("reference", style.reference, "The name of a picture whose style to match."),
-        ):
-            values[key] = await Ask(f"Style: {key}", current, detail).ask()
-            if values[key] is None:
-                return None
-        return Job("Saving", operations.SetStyle(**values))
+        style = assets.load_style(self.library.project)
+        now = {key: str(getattr(style, key)) for key in STYLE_KEYS}
+        now["palette"] = " ".join(style.palette)
+        rows = [Row(key, label, truncate(now[key])) for key, (label, _) in STYLE_KEYS.items()]
+        rows.append(Row("apply", "Restyle the game", "every picture that it uses"))
+        if not (key := str(await Pick("Style", rows).ask() or "")):
+            return None
+        if key == "apply":
+            return Job("Restyling", operations.SetStyle(apply=True))
+        label, detail = STYLE_KEYS[key]
+        if (value := await Ask(label, now[key], detail).ask()) is None:
+            return None
+        if key == "pixel_size" and not value.strip().isdecimal():
+            raise UsageError("The pixel size is a whole number from 1 to 8.")
+        return Job("Saving", operations.SetStyle.model_validate({key: value.strip()}))
 
     async def generate(self) -> Job | None:
         rows = [Row(kind, label, about) for kind, (label, about, _) in FROM_STOCK.items()]

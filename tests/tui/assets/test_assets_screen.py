@@ -118,3 +118,18 @@ async def test_keys_go_through_a_figures_clips_and_directions(game):
         await user.sees("move · down · 2/4")
         user.press("comma", "comma")
         await user.sees("die · down · 4/4")
+
+
+async def test_each_key_of_the_style_is_set_alone(game):
+    (file := game.parent / "art/style.toml").parent.mkdir(exist_ok=True)
+    file.write_text('style = "pixel"\n')
+    async with using(game.parent) as user:
+        user.press("f4")
+        await user.sees("2 assets")
+        user.press("s")
+        await user.sees("Pixel size", "Outline", "Light", "Setting", "Restyle the game")
+        user.press("down", "enter")
+        await user.sees("1 to 8")
+        user.press("backspace", "5", "enter")
+        await user.sees("Set the project's style")
+    assert file.read_text() == 'style = "pixel"\npixel_size = 5\n'
