@@ -121,3 +121,9 @@ async def test_a_remix_uses_only_a_cached_font_and_its_text_keeps_its_room(host,
                 seen.append(await page.evaluate(ask))
     (plain_width, plain_ratio), (width, ratio) = seen
     assert plain_ratio < 0.6 and ratio == 1 and width == pytest.approx(plain_width, rel=0.08)
+
+
+def test_an_asset_with_a_chinese_name_does_not_make_the_game_chinese(run, studio):
+    run("art sprite 狐狸 --size 16")
+    studio.write("game/theme.js", 'const THEME = { images: { fox: "assets/狐狸.png" } };')
+    assert "Creepster" in run("art font spooky").stdout

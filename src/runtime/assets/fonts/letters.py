@@ -14,6 +14,9 @@ _TEXT = (
 _ALWAYS = string.ascii_letters + string.digits + string.punctuation + " \u00a0·…×–—‘’“”"
 _ESCAPE = re.compile(r"\\u\{([0-9a-fA-F]{1,5})\}|\\u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
 _CHINESE = re.compile("[\u4e00-\u9fff]")
+_FILE_NAME = re.compile(
+    r"[\u4e00-\u9fff][\w./-]{0,80}\.(?:png|jpe?g|gif|webp|svg|json|wav|ogg|mp3)\b", re.IGNORECASE
+)
 
 
 def read_texts(files: Mapping[str, Path]) -> dict[str, str]:
@@ -34,6 +37,6 @@ def letters_in(texts: Mapping[str, str]) -> str:
 
 
 def is_chinese(texts: Mapping[str, str]) -> bool:
-    """The kit holds its menus' words in Chinese, whatever the game's language."""
-    own = (text for name, text in texts.items() if not name.startswith("kit/"))
+    """Neither an asset's name nor the kit, which has menus in Chinese, tells the language."""
+    own = (_FILE_NAME.sub("", text) for name, text in texts.items() if not name.startswith("kit/"))
     return sum(len(_CHINESE.findall(text)) for text in own) >= 2
