@@ -150,6 +150,15 @@ def test_an_agent_casts_a_game_in_two_calls(studio, assets):
     assert "game/assets/hero.png: 16x16 figure, top view, 2 directions, clips idle walk die" in text
     assert 'images: {gem: "assets/gem.png"}\natlases: {hero: "assets/hero.json"}' in text
     assert 'sounds: {gem: "assets/gem.wav"}' in text
+    assert 'read_guide("sprites")' in text and "K.tiles" not in text
+
+
+def test_an_agent_is_told_how_to_draw_a_packs_tiles(studio, assets):
+    studio.ask(call("add_from_packs", items=["land=bog/mire-tiles"]), "Done.")
+    told, roles = studio.endpoint.told(1), sprite(assets / "land.png").traits.tileset.roles
+    [line] = [each for each in told.splitlines() if each.startswith("Draw a map with K.tiles(")]
+    assert all(f'"{word}"' in line for word in ("land", "tiles", *roles))
+    assert "K.sprite(name, x, y, width, {clip" not in told
 
 
 def test_offline_an_agent_is_told_once_to_use_the_stock(studio, assets, host):
@@ -177,3 +186,10 @@ def test_an_item_takes_the_games_pixel_size_unless_it_is_wanted_raw(studio, asse
     for name, frame in own.frames.items():
         cells = frame[:: own.traits.pixel, :: own.traits.pixel]
         assert np.array_equal(big.frames[name], cells.repeat(5, 0).repeat(5, 1))
+
+
+def test_a_tileset_that_is_replaced_names_the_roles_that_went(studio, assets):
+    assert "lacks" not in studio.run("packs", "add", "land=mire-tiles").stderr
+    assert "lacks" not in studio.run("packs", "add", "land=mire-tiles").stderr
+    said = studio.run("packs", "add", "land=gribble").stderr
+    assert "lacks the roles" in said and "mire" in said

@@ -90,6 +90,8 @@ def with_names_of(new: Sprite, old: Sprite) -> Matched:
     matched.sprite = _with_aliases(
         edit.with_traits(Sprite(frames, new.traits), clips=clips), old, aliases
     )
+    every = list(new.traits.clips)  # a fall is often drawn once, for all directions
+    matched.undrawn = {way for way in matched.undrawn if not _facing(new, {**frames}, every, way)}
     return matched
 
 

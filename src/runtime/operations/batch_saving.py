@@ -5,8 +5,10 @@ An asset and its companions always share one name.
 """
 
 import asyncio
+import json
 import posixpath
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -115,6 +117,8 @@ def _save_in_project(context: Context, batch: Batch) -> tuple[list[str], Changes
         on_disk = ((project.game / name, content) for name, content in asset.files.items())
         if any(file.exists() and file.read_bytes() != content for file, content in on_disk):
             replaced.append(posixpath.basename(path))
+        if lost := [role for role in _roles_on_disk(project, asset) if role not in _roles(asset)]:
+            notes.append(f"The new {path} lacks the roles {first_few(lost)}, which maps may use.")
     if replaced:
         notes.append(f"Replaced the earlier {first_few(replaced)}.")
     stale = [in_project(project, name) for asset in assets for name in folder.leftovers(asset)]
@@ -127,6 +131,20 @@ def _save_in_project(context: Context, batch: Batch) -> tuple[list[str], Changes
     summary = f"Made {first_few([posixpath.basename(path) for path in paths]) or 'nothing'}."
     files = {**dict.fromkeys(stale), **files_for(project, assets), **theme}
     return paths, Changes(summary, files, tuple(notes), replay=bool(replaced or stale or theme))
+
+
+def _roles(asset: NewAsset) -> list[str]:
+    with suppress(ValueError, LookupError, TypeError):
+        return list(json.loads(asset.companions[".json"])["tileset"]["roles"])
+    return []
+
+
+def _roles_on_disk(project: Project, asset: NewAsset) -> list[str]:
+    """Those of the tileset that this asset is about to replace."""
+    atlas = (project.game / asset.path).with_suffix(".json")
+    if not (asset.path.endswith(PICTURES) and atlas.is_file()):
+        return []
+    return _roles(replace(asset, companions={".json": atlas.read_bytes()}))
 
 
 def _write_to_folder(path: Path, batch: Batch) -> tuple[list[str], Changes]:

@@ -7,11 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from playloom.runtime.assets import clip_names
+from playloom.runtime.assets.clip_matching import with_names_of
 from playloom.runtime.assets.saving import files_for
 from playloom.runtime.assets.swap import use_instead
 from playloom.runtime.imaging.frames import atlas
+from playloom.runtime.imaging.sheets import Sprite
 from playloom.runtime.imaging.sprite_edits import with_traits
 from playloom.runtime.records.errors import UsageError
+from playloom.runtime.records.sprites import Clip, Traits
 from playloom.runtime.starters.catalogue import FOLDER
 
 from tests.runtime.assets.test_companions import bench, sprite_named  # noqa: F401
@@ -145,3 +148,13 @@ def test_the_kit_gives_names_the_same_meanings():
     assert tuple(tuple(json.loads(row)) for row in rows) == clip_names.MEANINGS
     line = re.search(r"NEXT_BEST = (.*)", script)[1]
     assert dict(re.findall(r'(\w+): "(\w+)"', line)) == clip_names.NEXT_BEST
+
+
+def test_a_figure_with_one_unturned_clip_is_not_said_to_lack_a_direction():
+    still = Clip(frames=("front",), times=(100,))
+    turning = still.model_copy(update={"directions": {"right": ("side",)}})
+    frames = dict.fromkeys(("front", "side"), np.full((4, 4, 4), 255, np.uint8))
+    old = Sprite(frames, Traits(clips={"walk": still, "die": still}, facing="right"))
+    for walk, undrawn in ((turning, set()), (still, {"right"})):
+        new = Sprite(frames, Traits(clips={"walk": walk, "die": still}, facing="down"))
+        assert with_names_of(new, old).undrawn == undrawn

@@ -3,6 +3,7 @@
 import json
 import posixpath
 import re
+import string
 from collections.abc import Sequence
 
 from ..saving import NewAsset
@@ -18,13 +19,25 @@ def how_to_use(assets: Sequence[NewAsset]) -> str:
         lines += [f"{key}: {text}"] if entries else []
     if groups["backdrop"]:
         lines.append("`backdrop` lists the layers of one backdrop only, from back to front.")
-    if groups["atlases"]:
+    tilesets = [each for each in assets if each.origin.inputs["kind"] == "tileset"]
+    if len(groups["atlases"]) > len(tilesets):
         lines.append(
-            'Draw with K.sprite(name, x, y, width, {clip: "walk", direction: "left"}). A size '
-            "above is the body's, not the sheet's. Without the kit, each JSON is a TexturePacker "
-            "hash that also has `clips`."
+            'Draw with K.sprite(name, x, y, width, {clip: "walk", direction: "left"}): '
+            "read_guide(\"sprites\"). A size above is the body's, not the sheet's."
         )
+    lines += dict.fromkeys(map(_how_to_draw_tiles, tilesets))
+    if groups["atlases"]:
+        lines.append("Without the kit, each JSON is a TexturePacker hash that also has `clips`.")
     return "\n".join(lines)
+
+
+def _how_to_draw_tiles(asset: NewAsset) -> str:
+    name = posixpath.splitext(posixpath.basename(asset.path))[0]
+    roles = json.loads(asset.companions[".json"])["tileset"].get("roles")
+    if not roles:
+        return 'Draw a tile with no role by K.drawFrame(name, "COLUMN,ROW", left, top, w, h).'
+    legend = json.dumps(dict(zip(string.ascii_lowercase, roles, strict=False)))
+    return f'Draw a map with K.tiles("{name}", {legend}).draw(rows): read_guide("tiles").'
 
 
 def _theme_entries(assets: Sequence[NewAsset]) -> dict[str, dict[str, object]]:
