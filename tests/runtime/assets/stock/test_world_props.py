@@ -10,7 +10,7 @@ from playloom.runtime.assets.stock.things import search
 from playloom.runtime.assets.stock.tilesets.swatch import Grid
 from playloom.runtime.assets.stock.tilesets.terrains import terrain
 from playloom.runtime.assets.stock.world_props.catalogue import PROPS, one_prop, setting_props
-from playloom.runtime.assets.stock.world_props.names import _WORDS, find_prop
+from playloom.runtime.assets.stock.world_props.names import _WORDS, find_prop, prop_name
 
 
 @pytest.mark.parametrize("kind", PROPS)
@@ -73,7 +73,8 @@ def test_a_prop_by_name_is_a_still_with_clips():
 
 
 def test_a_search_finds_every_prop_by_a_name_that_makes_it():
-    for name, kind in ((prop_name(kind), kind) for kind in _WORDS):
+    for kind in _WORDS:
+        name = prop_name(kind)
         assert kind in [(find_prop(each.name) or [""])[0] for each in search(name)], name
     [lever] = search("拉杆")
     assert describe(lever) == "lever: scenery, clips off on"
