@@ -246,7 +246,7 @@ async def test_a_win_that_lost_stages_is_told_to_the_model_and_the_user(beaten):
     [played] = [b for b in beaten.bodies if isinstance(b, ToolFinished) and b.name == "playtest"]
     told = "The last win went through `cave`, and this one does not."
     assert told in played.output and told in beaten.message
-    assert [image.name for image in played.images] == ["stages", "phone-stages"]
+    assert [image.name for image in played.images] == ["stages", "phone-stages", "phone"]
     result = next(body for body in beaten.bodies if isinstance(body, PlaytestFinished))
     assert describe_pictures(result.report) in played.output
     assert not {"stage-1", "phone-stage-1"} & {*result.images, *result.report.evidence}
