@@ -132,7 +132,8 @@ async def test_the_official_client_uses_our_server_within_its_folder(tmp_path):
             refused = await client.call_tool(name, given)
             assert refused.is_error and words in refused.content[0].text
     assert len(list(root.glob("pieces/*.png"))) == 2
-    assert {path.name for path in root.glob("old/assets/*")} == {"cat.png", "jump.wav"}
+    made = {"cat.png", "cat.clips.png", "cat.clips.json", "jump.wav"}
+    assert {path.name for path in root.glob("old/assets/*")} == made
     shipped = zipfile.ZipFile(root / "new.zip").namelist()
     assert "index.html" in shipped and "playtests/player.js" not in shipped
     assert (root / "new/playtests/player.js").is_file()
