@@ -57,7 +57,7 @@ class _Painter:
         for x, y, tile, flips, *own in layer.tiles:
             key = int(tile), int(flips), layer.opacity * (own[0] if own else 1)
             picture = self.flipped(*key)
-            if turn := 60 * bool(key[1] & TURN_60) + 120 * bool(key[1] & TURN_120):
+            if turn := (60 if key[1] & TURN_60 else 0) + (120 if key[1] & TURN_120 else 0):
                 across, down = picture.width / 2, picture.height / 2
                 x, y = np.array([x + across, y + down]) - _turned(across, down, turn)
                 self._stretch(picture, x, y, *picture.size, turn)
